@@ -1,0 +1,60 @@
+//! Keeps other people's text harmless wherever it is shown.
+
+use std::borrow::Cow;
+
+/// Controls move a terminal's cursor, and bidirectional overrides reorder what follows them.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Replaces control characters and bidirectional overrides with U+FFFD. Lines and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_replaced = |c| is_unsafe(c) && c != '\n' && c != '\t';
+    if text.contains(is_replaced) {
+        Cow::Owned(text.replace("\r\n", "\n").replace(is_replaced, "\u{fffd}"))
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// Like [`printable`], for a single line. Each character maps to one, so positions still hold.
+pub fn printable_line(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    let harmless = |c: char| match (is_unsafe(c), c.is_whitespace()) {
+        (false, _) => c,
+        (true, true) => ' ',
+        (true, false) => '\u{fffd}',
+    };
+    Cow::Owned(text.chars().map(harmless).collect())
+}
+
+/// JSON with the same meaning, in which nothing can act on a terminal.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    // JSON has escaped the ASCII controls already, and every other one starts with one of these.
+    if memchr::memchr3(0x7f, 0xc2, 0xe2, json.as_bytes()).is_none() {
+        return Cow::Borrowed(json);
+    }
+    let is_escaped = |c| c != '\n' && is_unsafe(c);
+    let escape = |piece| match str::chars(piece).next_back().filter(|&last| is_escaped(last)) {
+        Some(last) => Cow::Owned(format!("{}\\u{:04x}", &piece[..piece.len() - last.len_utf8()], u32::from(last))),
+        None => Cow::Borrowed(piece),
+    };
+    Cow::Owned(json.split_inclusive(is_escaped).map(escape).collect())
+}
+
+/// One printable line that cannot open or close an XML or HTML element.
+pub fn escape_markup(text: &str) -> String {
+    printable_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// At most `max_chars` characters of `text`, the last being `…` if any were cut.
+pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(at, _)| at).skip(max_chars.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        _ if max_chars == 0 => Cow::Borrowed(""),
+        (Some(cut), Some(_)) => Cow::Owned(format!("{}…", text[..cut].trim_end())),
+        _ => Cow::Borrowed(text),
+    }
+}

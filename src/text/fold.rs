@@ -1,0 +1,66 @@
+//! Removes the differences that a keyboard makes: width, accents and letter case.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Returns `text` in compatibility form, without accents. Case stays, since it marks the parts of
+/// `useEffect`.
+pub(crate) fn fold(text: &str) -> Cow<'_, str> {
+    let mut ascii = ascii_prefix(text);
+    if ascii == text.len() {
+        return Cow::Borrowed(text);
+    }
+    let mut folded = String::with_capacity(text.len());
+    let mut rest = text;
+    while !rest.is_empty() {
+        folded.push_str(&rest[..ascii]);
+        rest = &rest[ascii..];
+        let (run, after) = rest.split_at(rest.bytes().take_while(|byte| !byte.is_ascii()).count());
+        if run.chars().all(is_already_folded) {
+            folded.push_str(run);
+        } else {
+            // Recomposing restores Hangul syllables and voiced kana, whose marks are not accents.
+            folded.extend(run.chars().map(without_stroke).nfkd().filter(|&c| !is_ignored(c)).nfc());
+        }
+        rest = after;
+        ascii = ascii_prefix(rest);
+    }
+    Cow::Owned(folded)
+}
+
+/// Lower-cases folded text, borrowing it when it is lower-case ASCII already.
+pub(crate) fn lowercase(text: &str) -> Cow<'_, str> {
+    if !text.is_ascii() {
+        Cow::Owned(text.to_lowercase().replace('ß', "ss").replace('ς', "σ"))
+    } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(text.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+fn ascii_prefix(text: &str) -> usize {
+    encoding_rs::Encoding::ascii_valid_up_to(text.as_bytes())
+}
+
+/// Dashes, quotes, box drawing and Han make up most non-ASCII text, and need no table look-up.
+fn is_already_folded(c: char) -> bool {
+    matches!(c, '\u{2012}'..='\u{2016}' | '\u{2018}'..='\u{2023}' | '\u{2500}'..='\u{27bf}' | '\u{4e00}'..='\u{9fff}')
+}
+
+/// Accents, and the invisible marks that editors leave inside words.
+fn is_ignored(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
+}
+
+/// Unicode does not decompose these letters, yet people type them plain.
+fn without_stroke(c: char) -> char {
+    match c {
+        'ø' | 'Ø' => 'o',
+        'ł' | 'Ł' => 'l',
+        'đ' | 'Đ' => 'd',
+        'ı' => 'i',
+        _ => c,
+    }
+}

@@ -1,0 +1,18 @@
+//! The one analyser that index, query, completion and highlighting share.
+//!
+//! Text is [`fold`]ed, split into [`words`] (or [`tokens`], which adds the other spellings of
+//! compounds), and each word is reduced to the [`term`] that the index holds.
+
+mod abbreviations;
+mod display;
+mod fold;
+mod names;
+mod split;
+mod terms;
+
+pub(crate) use abbreviations::synonyms;
+pub use display::{escape_markup, printable, printable_json, printable_line, shorten};
+pub(crate) use fold::{fold, lowercase};
+pub(crate) use names::{NameKey, name_key};
+pub(crate) use split::{Role, is_ideographic, tokens, words};
+pub(crate) use terms::{is_stop_word, term};

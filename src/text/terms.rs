@@ -1,0 +1,37 @@
+//! Reduces a word to the term that the index holds.
+
+use std::borrow::Cow;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Longer words are hashes and encoded data. They are cut, on both sides, so they still match.
+const MAX_TERM_BYTES: usize = 40;
+
+/// The stem of a lower-case word.
+pub(crate) fn term(word: &str) -> Cow<'_, str> {
+    let word = &word[..word.floor_char_boundary(MAX_TERM_BYTES)];
+    // The stemmer would merge `ios` with `io` and `aws` with `aw`.
+    if word.len() <= 3 || !word.is_ascii() {
+        return Cow::Borrowed(word);
+    }
+    Stemmer::create(Algorithm::English).stem(word)
+}
+
+/// Whether a lower-case word only holds an English sentence together.
+///
+/// Names and descriptions index these like any other, but a query ignores them unless it has
+/// nothing else.
+#[rustfmt::skip]
+pub(crate) fn is_stop_word(word: &str) -> bool {
+    matches!(word,
+        "a" | "about" | "all" | "also" | "am" | "an" | "and" | "any" | "are" | "as" | "at" | "be"
+        | "been" | "being" | "both" | "but" | "by" | "can" | "could" | "did" | "do" | "does"
+        | "don" | "each" | "for" | "from" | "had" | "has" | "have" | "he" | "her" | "here" | "his"
+        | "how" | "i" | "if" | "in" | "into" | "is" | "it" | "its" | "just" | "ll" | "m" | "may"
+        | "me" | "must" | "my" | "no" | "not" | "of" | "on" | "only" | "or" | "our" | "please"
+        | "re" | "s" | "she" | "should" | "so" | "some" | "such" | "t" | "than" | "that" | "the"
+        | "their" | "them" | "then" | "there" | "these" | "they" | "this" | "those" | "to" | "us"
+        | "ve" | "very" | "was" | "we" | "were" | "what" | "when" | "where" | "which" | "while"
+        | "who" | "why" | "will" | "with" | "would" | "you" | "your"
+    )
+}
