@@ -1,0 +1,120 @@
+//! Builds the tables behind completion.
+
+use std::io;
+
+use skillfind_index_schema::{JaggedBuilder, KeyKind, section};
+
+use super::Listing;
+use super::vocabulary::Interner;
+use crate::index::{Doc, LetterPairs};
+use crate::text::{self, NameKey, Role, name_key};
+
+/// Each doc's keys, gathered doc by doc.
+#[derive(Default)]
+struct Keys {
+    interner: Interner,
+    of_docs: JaggedBuilder<u32>,
+    of_this_doc: Vec<u32>,
+    tagged: Vec<u8>,
+}
+
+impl Keys {
+    fn add(&mut self, kind: KeyKind, key: &str) {
+        self.tagged.clear();
+        self.tagged.push(kind as u8);
+        self.tagged.extend_from_slice(key.as_bytes());
+        self.of_this_doc.push(self.interner.number(&self.tagged));
+    }
+
+    fn end_doc(&mut self) {
+        self.of_this_doc.sort_unstable();
+        self.of_this_doc.dedup();
+        self.of_docs.push(&self.of_this_doc);
+        self.of_this_doc.clear();
+    }
+
+    /// The fst, and the docs that it points into.
+    fn finish(self) -> fst::Result<(Vec<u8>, Vec<Doc>)> {
+        let mut next = vec![0u32; self.interner.strings.lists().count()];
+        self.of_docs.lists().iter().flatten().for_each(|&key| next[key as usize] += 1);
+        let (mut fst, mut start) = (fst::MapBuilder::memory(), 0);
+        for key in self.interner.sorted() {
+            fst.insert(self.interner.strings.lists().get(key as usize), u64::from(start))?;
+            start += std::mem::replace(&mut next[key as usize], start);
+        }
+        let mut docs = vec![0; start as usize];
+        for (keys, doc) in self.of_docs.lists().iter().zip(0..) {
+            for &key in keys {
+                docs[next[key as usize] as usize] = doc;
+                next[key as usize] += 1;
+            }
+        }
+        Ok((fst.into_inner()?, docs))
+    }
+}
+
+/// The sections, by name.
+pub(super) fn build(docs: &[Listing]) -> io::Result<[(&'static str, Vec<u8>); 4]> {
+    let mut keys = Keys::default();
+    let mut name_keys = JaggedBuilder::default();
+    for doc in docs {
+        let name = NameKey::new(&doc.name);
+        name_keys.push(name.key.as_bytes());
+        keys.add(KeyKind::Name, &name.key);
+        for &start in name.word_starts.iter().skip(1) {
+            keys.add(KeyKind::LaterWord, &name.key[start..]);
+        }
+        if name.word_starts.len() > 1 {
+            keys.add(KeyKind::Initials, &name.initials());
+        }
+        for copy in doc.with_copies() {
+            if !copy.plugin.is_empty() {
+                keys.add(KeyKind::Qualified, &name_key(&copy.qualified_name()));
+            }
+            if !copy.alias.is_empty() {
+                keys.add(KeyKind::Folder, &name_key(&copy.alias));
+            }
+        }
+        for headline in [&doc.name, &doc.description] {
+            text::tokens(&text::fold(headline), |token, role| {
+                if role == Role::Word || token.starts_with(text::is_ideographic) {
+                    keys.add(KeyKind::Word, &text::lowercase(token));
+                }
+            });
+        }
+        keys.end_doc();
+    }
+    let (fst, key_docs) = keys.finish().map_err(io::Error::other)?;
+    Ok([
+        (section::KEYS, fst),
+        (section::KEY_DOCS, bytemuck::cast_slice(&key_docs).to_vec()),
+        (section::LETTER_PAIRS, letter_pairs(&name_keys)),
+        (section::NAME_KEYS, name_keys.to_bytes()),
+    ])
+}
+
+fn letter_pairs(name_keys: &JaggedBuilder<u8>) -> Vec<u8> {
+    const PAIRS: usize = LetterPairs::CLASSES * LetterPairs::CLASSES;
+    let names = name_keys.lists();
+    let words = names.count().div_ceil(64);
+    let mut bitmaps = vec![0; PAIRS * words * size_of::<u64>()];
+    for word in 0..words {
+        // One word of every bitmap is filled at a time, which stays in the CPU's cache.
+        let mut column = [0u64; PAIRS];
+        for bit in 0..64 {
+            let mut earlier = 0u32;
+            for second in names.get(word * 64 + bit).iter().map(|&byte| LetterPairs::class(byte)) {
+                let mut firsts = earlier;
+                while firsts != 0 {
+                    column[firsts.trailing_zeros() as usize * LetterPairs::CLASSES + second] |= 1 << bit;
+                    firsts &= firsts - 1;
+                }
+                earlier |= 1 << second;
+            }
+        }
+        for (pair, bits) in column.into_iter().enumerate() {
+            bitmaps.as_chunks_mut().0[pair * words + word] = bits.to_le_bytes();
+        }
+    }
+    bitmaps
+}

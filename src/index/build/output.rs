@@ -1,0 +1,150 @@
+//! The index file while it is written: on disk, or in memory when there is nowhere to write.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use skillfind_index_schema::{self as schema, FORMAT_VERSION, Footer, MAGIC, Manifest};
+use tantivy::directory::OwnedBytes;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::lock;
+use crate::index::{Index, file};
+use crate::source::Stamp;
+use crate::{Error, Result};
+
+#[derive(Debug)]
+enum Storage {
+    File(File),
+    Memory(Mutex<Vec<u8>>),
+}
+
+/// Any number of threads may append to it at once.
+#[derive(Debug)]
+pub(crate) struct Output {
+    storage: Storage,
+    length: AtomicU64,
+    sections: Mutex<BTreeMap<String, Range<u64>>>,
+}
+
+impl Output {
+    /// `file` is empty, and open for reading and writing.
+    pub(crate) fn new(file: Option<File>) -> Self {
+        let storage = file.map_or_else(|| Storage::Memory(Mutex::default()), Storage::File);
+        Self { storage, length: AtomicU64::new(0), sections: Mutex::default() }
+    }
+
+    /// Returns where the bytes went.
+    pub(super) fn append(&self, bytes: &[u8]) -> io::Result<u64> {
+        let offset = self.length.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        match &self.storage {
+            Storage::File(file) => positioned::write_all(file, bytes, offset)?,
+            Storage::Memory(memory) => {
+                let (mut memory, range) = (lock(memory), offset as usize..offset as usize + bytes.len());
+                let length = memory.len().max(range.end);
+                memory.resize(length, 0);
+                memory[range].copy_from_slice(bytes);
+            }
+        }
+        Ok(offset)
+    }
+
+    /// Reads back what was appended. Mapping it would count all of it against the process.
+    pub(super) fn read(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        match &self.storage {
+            Storage::File(file) => positioned::read_exact(file, buffer, offset),
+            Storage::Memory(memory) => io::Read::read_exact(&mut &lock(memory)[offset as usize..], buffer),
+        }
+    }
+
+    /// Pads the file, and returns where the next section starts.
+    pub(in crate::index) fn align(&self) -> io::Result<u64> {
+        let padding = self.length.load(Ordering::Relaxed).wrapping_neg() % 8;
+        Ok(self.append(&[0; 8][..padding as usize])? + padding)
+    }
+
+    pub(in crate::index) fn end_section(&self, name: &str, start: u64) {
+        lock(&self.sections).insert(name.to_owned(), start..self.length.load(Ordering::Relaxed));
+    }
+
+    pub(in crate::index) fn section(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let start = self.align()?;
+        self.append(bytes)?;
+        self.end_section(name, start);
+        Ok(())
+    }
+
+    /// Ends the file, and opens it as the index that will be known as `path`.
+    pub(super) fn finish(&self, manifest: Manifest, path: &Path) -> Result<Index> {
+        let bytes = self.seal(manifest).map_err(Error::writing(path))?;
+        Index::new(path, bytes, Stamp::default())
+    }
+
+    fn seal(&self, manifest: Manifest) -> io::Result<OwnedBytes> {
+        let manifest = schema::encode(&Manifest { sections: lock(&self.sections).clone(), ..manifest });
+        let mut footer =
+            Footer { manifest_len: manifest.len() as u32, version: FORMAT_VERSION, checksum: 0, magic: MAGIC };
+        let checked = size_of::<Footer>() - Footer::UNCHECKED_BYTES;
+        self.append(&[&manifest, &bytemuck::bytes_of(&footer)[..checked]].concat())?;
+        footer.checksum = file::checksum(self.length.load(Ordering::Relaxed), |piece| {
+            let mut buffer = vec![0; piece.len()];
+            self.read(&mut buffer, piece.start as u64).map(|()| xxh3_64(&buffer))
+        })?;
+        self.append(&bytemuck::bytes_of(&footer)[checked..])?;
+        match &self.storage {
+            Storage::File(file) => file::map(file),
+            Storage::Memory(memory) => {
+                // Tables are read in place, and only a mapping is sure to be aligned for them.
+                let memory = lock(memory);
+                let mut mapping = memmap2::MmapMut::map_anon(memory.len())?;
+                mapping.copy_from_slice(&memory);
+                Ok(OwnedBytes::new(mapping.make_read_only()?))
+            }
+        }
+    }
+}
+
+impl Write for &Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.append(bytes).map(|_| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+mod positioned {
+    use std::os::unix::fs::FileExt;
+
+    use super::{File, io};
+
+    pub(super) fn write_all(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+        file.write_all_at(bytes, offset)
+    }
+
+    pub(super) fn read_exact(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        file.read_exact_at(buffer, offset)
+    }
+}
+
+/// Windows transfers all of a request to a regular file, or fails.
+#[cfg(windows)]
+mod positioned {
+    use std::os::windows::fs::FileExt;
+
+    use super::{File, io};
+
+    pub(super) fn write_all(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
+        if file.seek_write(bytes, offset)? == bytes.len() { Ok(()) } else { Err(io::ErrorKind::WriteZero.into()) }
+    }
+
+    pub(super) fn read_exact(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        if file.seek_read(buffer, offset)? == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+    }
+}

@@ -1,0 +1,151 @@
+//! Inverts the frames' terms into tantivy's postings.
+
+use std::io;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+use skillfind_index_schema::{FrameHeader, Jagged, Payload, SavedTerm, section};
+
+use super::weights::{MAX_BODY_POSTINGS, Usage};
+use super::{Listing, Output};
+use crate::index::{Doc, segment};
+
+/// Docs in a run: few enough to number in 16 bits, and for the sort to stay near the CPU.
+const RUN_DOCS: usize = 8192;
+
+/// The postings of consecutive docs, sorted by term. At six bytes each, they set a build's memory.
+struct Run {
+    first_doc: Doc,
+    /// Each term's rank, and where its postings end.
+    terms: Vec<(u32, u32)>,
+    postings: Vec<RunPosting>,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, packed)]
+struct RunPosting {
+    doc: u16,
+    payload: Payload,
+}
+
+/// Writes the segment and the term statistics, and returns how many terms no doc has.
+/// `order` lists the vocabulary's numbers in the order of the terms.
+pub(super) fn write(
+    output: &Arc<Output>,
+    docs: &[Listing],
+    vocabulary: Jagged<'_, u8>,
+    order: &[u32],
+) -> io::Result<u64> {
+    let mut ranks = vec![0; order.len()];
+    for (&number, rank) in order.iter().zip(0..) {
+        ranks[number as usize] = rank;
+    }
+    let runs = docs
+        .par_chunks(RUN_DOCS)
+        .enumerate()
+        .map(|(index, docs)| Run::new(output, (index * RUN_DOCS) as Doc, docs, &ranks));
+    let runs = runs.collect::<io::Result<Vec<_>>>()?;
+
+    let mut statistics = Vec::new();
+    // For each run, its next term and where that term's postings start.
+    let mut cursors = vec![(0, 0); runs.len()];
+    let mut list: Vec<(Doc, Payload)> = Vec::new();
+    segment::write(output, docs.len() as u32, |field| {
+        for (&number, rank) in order.iter().zip(0..) {
+            list.clear();
+            for (run, (next, start)) in runs.iter().zip(&mut cursors) {
+                if let Some(&(_, end)) = run.terms.get(*next).filter(|(term, _)| *term == rank) {
+                    let postings = &run.postings[*start as usize..end as usize];
+                    list.extend(
+                        postings.iter().map(|posting| (run.first_doc + Doc::from(posting.doc), posting.payload)),
+                    );
+                    (*next, *start) = (*next + 1, end);
+                }
+            }
+            if list.is_empty() {
+                continue;
+            }
+            let usage = usage(&list);
+            statistics.push(usage.statistics(docs.len() as u32));
+            if usage.skills - usage.headlines > MAX_BODY_POSTINGS {
+                prune(&mut list);
+            }
+            field.new_term(vocabulary.get(number as usize), list.len() as u32, true)?;
+            for &(doc, payload) in &list {
+                field.write_doc(doc, payload.0, &[]);
+            }
+            field.close_term()?;
+        }
+        Ok(())
+    })
+    .map_err(|error| match error {
+        tantivy::TantivyError::IoError(cause) => io::Error::new(cause.kind(), cause),
+        other => io::Error::other(other),
+    })?;
+    output.section(section::TERM_STATISTICS, bytemuck::cast_slice(&statistics))?;
+    Ok((order.len() - statistics.len()) as u64)
+}
+
+impl Run {
+    /// A counting sort of the docs' saved terms.
+    fn new(output: &Output, first_doc: Doc, docs: &[Listing], ranks: &[u32]) -> io::Result<Self> {
+        let mut saved = vec![SavedTerm::zeroed(); docs.iter().map(|doc| doc.terms as usize).sum()];
+        // Indexed by term number, not rank: frequent terms have low numbers, and so stay in cache.
+        let mut next = vec![0u32; ranks.len()];
+        let mut rest = saved.as_mut_slice();
+        for doc in docs {
+            let terms = rest.split_off_mut(..doc.terms as usize).unwrap_or_default();
+            output.read(bytemuck::cast_slice_mut(terms), doc.frame + size_of::<FrameHeader>() as u64)?;
+            terms.iter().for_each(|term| next[term.id as usize] += 1);
+        }
+        let mut terms: Vec<_> = (0..)
+            .zip(&next)
+            .filter(|(_, count)| **count > 0)
+            .map(|(number, _)| (ranks[number as usize], number))
+            .collect();
+        terms.sort_unstable_by_key(|&(rank, _)| rank);
+        terms.shrink_to_fit();
+        let mut end = 0;
+        for (_, number) in &mut terms {
+            end += std::mem::replace(&mut next[*number as usize], end);
+            *number = end;
+        }
+        let mut postings = vec![RunPosting::zeroed(); saved.len()];
+        let mut rest = saved.as_slice();
+        for (listing, doc) in docs.iter().zip(0..) {
+            for term in rest.split_off(..listing.terms as usize).unwrap_or_default() {
+                let at = &mut next[term.id as usize];
+                postings[*at as usize] = RunPosting { doc, payload: term.payload };
+                *at += 1;
+            }
+        }
+        Ok(Self { first_doc, terms, postings })
+    }
+}
+
+fn usage(list: &[(Doc, Payload)]) -> Usage {
+    Usage {
+        skills: list.len() as u32,
+        headlines: list.iter().map(|(_, payload)| u32::from(payload.in_headline())).sum(),
+        total_weight: list.iter().map(|(_, payload)| u64::from(payload.weight())).sum(),
+    }
+}
+
+/// Keeps the headlines, and the heaviest of the rest.
+fn prune(list: &mut Vec<(Doc, Payload)>) {
+    let mut counts = [0; Payload::MAX_WEIGHT as usize + 1];
+    for (_, payload) in list.iter() {
+        counts[payload.weight() as usize] += u32::from(!payload.in_headline());
+    }
+    let (mut lightest, mut room) = (Payload::MAX_WEIGHT, MAX_BODY_POSTINGS);
+    while counts[lightest as usize] < room {
+        room -= counts[lightest as usize];
+        lightest -= 1;
+    }
+    list.retain(|(_, payload)| {
+        let fills_room = !payload.in_headline() && payload.weight() == lightest && room > 0;
+        room -= u32::from(fills_room);
+        payload.in_headline() | (payload.weight() > lightest) | fills_room
+    });
+}

@@ -1,0 +1,108 @@
+//! Gives each term a number, once for all threads.
+
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use skillfind_index_schema::{Jagged, JaggedBuilder};
+
+use super::lock;
+use crate::index::follower_mark;
+use crate::text;
+
+/// Strings, numbered in the order in which they were first seen.
+#[derive(Default)]
+pub(super) struct Interner {
+    pub(super) strings: JaggedBuilder<u8>,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl Interner {
+    /// Numbers strings, of which no two are equal, by their places.
+    pub(super) fn from_distinct(strings: Jagged<'_, u8>) -> Self {
+        let mut interner = Self { numbers: HashTable::with_capacity(strings.count()), ..Self::default() };
+        strings.iter().for_each(|string| _ = interner.number(string));
+        interner
+    }
+
+    #[inline]
+    pub(super) fn number(&mut self, string: &[u8]) -> u32 {
+        let Self { strings, numbers, hasher } = self;
+        let text = |number: &u32| strings.lists().get(*number as usize);
+        let entry = numbers.entry(
+            hasher.hash_one(string),
+            |number| text(number) == string,
+            |number| hasher.hash_one(text(number)),
+        );
+        *entry.or_insert_with(|| strings.push(string)).get()
+    }
+
+    /// Every number, in the order of the strings.
+    pub(super) fn sorted(&self) -> Vec<u32> {
+        let strings = self.strings.lists();
+        // Most comparisons are settled by the first bytes, without a visit to the strings.
+        let head =
+            |string: &[u8]| (0..8).fold(0, |head, at| head << 8 | u64::from(string.get(at).copied().unwrap_or(0)));
+        let mut order: Vec<(u64, u32)> = strings.iter().map(head).zip(0..).collect();
+        order.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| strings.get(a.1 as usize).cmp(strings.get(b.1 as usize)))
+        });
+        order.into_iter().map(|(_, number)| number).collect()
+    }
+}
+
+/// What a word comes to.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    pub(super) term: u32,
+    /// The term's follower mark, or 0 for a stop word.
+    pub(super) mark: u8,
+}
+
+/// One thread's memory of words, so that each is stemmed once rather than at each occurrence.
+#[derive(Default)]
+pub(super) struct WordCache(HashMap<[u64; 2], Known>);
+
+impl WordCache {
+    /// Beyond this the cache starts again, which bounds its memory and keeps it in the CPU's.
+    const MAX_WORDS: usize = 900_000;
+
+    /// Looks up the word that is the first `length` bytes of `text`.
+    #[inline]
+    pub(super) fn get(&mut self, text: &[u8], length: usize, vocabulary: &Mutex<Interner>) -> Known {
+        let key = packed(text, length);
+        match key.and_then(|key| self.0.get(&key)) {
+            Some(&known) => known,
+            None => self.learn(&text[..length], key, vocabulary),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, word: &[u8], key: Option<[u64; 2]>, vocabulary: &Mutex<Interner>) -> Known {
+        let word = text::lowercase(str::from_utf8(word).unwrap_or_default());
+        let term = text::term(&word);
+        let mark = if text::is_stop_word(&word) { 0 } else { follower_mark(&term) };
+        let known = Known { term: lock(vocabulary).number(term.as_bytes()), mark };
+        if self.0.len() >= Self::MAX_WORDS {
+            self.0.clear();
+        }
+        self.0.extend(key.map(|key| (key, known)));
+        known
+    }
+}
+
+/// A word of up to 16 bytes as two numbers, in lower case if it is ASCII.
+#[inline]
+fn packed(text: &[u8], length: usize) -> Option<[u64; 2]> {
+    const EACH_BYTE: u128 = u128::MAX / 0xff;
+    let mask = u128::MAX >> (8 * 16usize.checked_sub(length)?);
+    let bytes =
+        text.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)));
+    let word = u128::from_le_bytes(bytes);
+    // Digits and the symbols of `c++`, `c#` and `.net` have the lower-case bit set already.
+    let lower = (word | (!word & (EACH_BYTE * 0x80)) >> 2) & mask;
+    Some([lower as u64, (lower >> 64) as u64])
+}

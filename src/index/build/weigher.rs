@@ -1,0 +1,148 @@
+//! Turns one skill into its terms and their payloads.
+
+use std::sync::Mutex;
+
+use skillfind_index_schema::{Payload, Record, SavedTerm};
+
+use super::vocabulary::{Interner, Known, WordCache};
+use super::weights::{LEAD_WORDS, OPENING_WORDS, PLACES, Place, Scale};
+use crate::skill;
+use crate::text::{self, Role};
+
+/// What is known of one term in the current skill.
+#[derive(Clone, Copy)]
+struct Tally {
+    term: u32,
+    counts: [u16; PLACES],
+    followers: Payload,
+}
+
+/// One thread's scratch space. It is empty between skills.
+#[derive(Default)]
+pub(super) struct Weigher {
+    words: WordCache,
+    tallies: Vec<Tally>,
+    /// For each term, its place in `tallies` plus one, or 0.
+    slots: Vec<u32>,
+    lengths: [u32; PLACES],
+    /// The tally of the last word, which the next word follows.
+    previous: Option<usize>,
+}
+
+/// The other name by which a skill is found: its folder's, or its own if a host prefers the folder's.
+pub(super) fn alias(record: &Record) -> &str {
+    let declared = record.frontmatter.get("name").and_then(|name| name.as_str());
+    let alias = declared.unwrap_or(record.folder_name());
+    if alias == record.name || text::name_key(alias) == text::name_key(&record.name) { "" } else { alias }
+}
+
+impl Weigher {
+    pub(super) fn weigh(&mut self, record: &Record, body: &str, vocabulary: &Mutex<Interner>) -> Vec<SavedTerm> {
+        // A term has room for three followers, so the most telling text goes first.
+        self.add_phrase(&record.name, Place::Name, vocabulary);
+        self.add_phrase(alias(record), Place::Alias, vocabulary);
+        self.add_phrase(&record.description, Place::Description, vocabulary);
+        let labels = skill::tags(&record.frontmatter).into_iter().chain([skill::when_to_use(&record.frontmatter)]);
+        for label in labels.chain(record.tags.iter().chain(&record.category).chain(&record.plugin).cloned()) {
+            self.add_phrase(&label, Place::Tags, vocabulary);
+        }
+        let body = text::fold(body);
+        let (headings, passages) = split_headings(&body);
+        for (index, heading) in headings.into_iter().enumerate() {
+            self.add_phrase(heading, if index == 0 { Place::Title } else { Place::Heading }, vocabulary);
+        }
+        for passage in passages {
+            self.add_passage(passage, vocabulary);
+        }
+
+        let scale = Scale::new(&std::mem::take(&mut self.lengths));
+        let saved = self.tallies.drain(..).map(|Tally { term, counts, followers }| {
+            self.slots[term as usize] = 0;
+            let in_headline = counts[..Place::Tags as usize].iter().fold(0, |any, count| any | count) != 0;
+            SavedTerm { id: term, payload: followers.with_weight(scale.weight(&counts), in_headline) }
+        });
+        saved.collect()
+    }
+
+    /// Adds short text, with the other spellings of its compounds.
+    fn add_phrase(&mut self, phrase: &str, place: Place, vocabulary: &Mutex<Interner>) {
+        let minor = match place {
+            Place::Name | Place::Alias => Some(Place::NamePart),
+            Place::Description => Some(Place::DescriptionPart),
+            _ => None,
+        };
+        self.previous = None;
+        text::tokens(&text::fold(phrase), |token, role| {
+            let known = self.words.get(token.as_bytes(), token.len(), vocabulary);
+            if known.mark == 0 {
+                // A stop word of a headline must be findable, but must not count for its stem.
+                _ = minor.map(|minor| self.count(known.term, minor));
+            } else if role == Role::Word {
+                let slot = self.add_word(known, place);
+                if matches!(place, Place::Description) && self.lengths[place as usize] <= OPENING_WORDS {
+                    self.tallies[slot].counts[Place::Opening as usize] = 1;
+                }
+            } else {
+                self.count(known.term, if role == Role::Joined { place } else { minor.unwrap_or(Place::Body) });
+            }
+        });
+    }
+
+    fn add_passage(&mut self, passage: &str, vocabulary: &Mutex<Interner>) {
+        self.previous = None;
+        text::words(passage, |word| {
+            let known = self.words.get(&passage.as_bytes()[word.start..], word.len(), vocabulary);
+            if known.mark != 0 {
+                let slot = self.add_word(known, Place::Body);
+                if self.lengths[Place::Body as usize] <= LEAD_WORDS {
+                    self.tallies[slot].counts[Place::Lead as usize] += 1;
+                }
+            }
+        });
+    }
+
+    #[inline]
+    fn add_word(&mut self, known: Known, place: Place) -> usize {
+        self.lengths[place as usize] += 1;
+        let slot = self.count(known.term, place);
+        if let Some(previous) = self.previous.replace(slot) {
+            let followers = &mut self.tallies[previous].followers;
+            *followers = followers.with_follower(known.mark);
+        }
+        slot
+    }
+
+    #[inline]
+    fn count(&mut self, term: u32, place: Place) -> usize {
+        if term as usize >= self.slots.len() {
+            self.slots.resize(term as usize + 1, 0);
+        }
+        let slot = &mut self.slots[term as usize];
+        if *slot == 0 {
+            self.tallies.push(Tally { term, counts: [0; PLACES], followers: Payload::default() });
+            *slot = self.tallies.len() as u32;
+        }
+        let count = &mut self.tallies[*slot as usize - 1].counts[place as usize];
+        *count = count.saturating_add(1);
+        *slot as usize - 1
+    }
+}
+
+/// The Markdown headings of a body, and the text between them. `#` in a code block is a comment.
+fn split_headings(body: &str) -> (Vec<&str>, Vec<&str>) {
+    let (mut headings, mut passages) = (Vec::new(), Vec::new());
+    let (mut passage_start, mut line_start, mut in_code) = (0, 0, false);
+    for line_end in memchr::memchr_iter(b'\n', body.as_bytes()).chain([body.len()]) {
+        let line = &body.as_bytes()[line_start..line_end];
+        if line.trim_ascii_start().starts_with(b"```") {
+            in_code = !in_code;
+        } else if !in_code && line.starts_with(b"#") {
+            passages.push(&body[passage_start..line_start]);
+            headings.push(&body[line_start..line_end]);
+            passage_start = line_end;
+        }
+        line_start = line_end + 1;
+    }
+    passages.push(&body[passage_start..]);
+    (headings, passages)
+}

@@ -1,0 +1,112 @@
+//! The stored half of the ranking: what a term weighs in a skill, and what it weighs at all.
+//! `docs/ranking.md` says how the numbers were fitted.
+
+use skillfind_index_schema::{Payload, TermStatistics};
+
+/// The places in which a term is counted.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Name,
+    /// The folder's name, where it differs from the skill's.
+    Alias,
+    /// A piece of a name, such as `pdf` in `MyPdfTool`.
+    NamePart,
+    Description,
+    /// The first [`OPENING_WORDS`] of the description, counted again.
+    Opening,
+    DescriptionPart,
+    /// Tags, keywords, triggers, the category and `when_to_use`.
+    Tags,
+    /// The body's first heading.
+    Title,
+    Heading,
+    /// The first [`LEAD_WORDS`] of the body, counted again.
+    Lead,
+    Body,
+}
+
+pub(super) const PLACES: usize = Place::Body as usize + 1;
+pub(super) const OPENING_WORDS: u32 = 10;
+pub(super) const LEAD_WORDS: u32 = 100;
+
+/// How one place counts: BM25F, with a limit on repeats so that stuffing gains nothing.
+struct Rule {
+    weight: f32,
+    /// What one, two, three or more occurrences count as.
+    repeats: [f32; 3],
+    /// The usual length in words. It is fixed, so that a skill's weights depend on it alone.
+    usual_length: f32,
+    /// From 0 to 1: how fully a longer text dilutes each of its words.
+    dilution: f32,
+}
+
+const fn rule(weight: f32, repeats: [f32; 3], usual_length: f32, dilution: f32) -> Rule {
+    Rule { weight, repeats, usual_length, dilution }
+}
+
+const ONCE: [f32; 3] = [1.0; 3];
+const EACH: [f32; 3] = [1.0, 2.0, 3.0];
+
+/// In the order of [`Place`].
+const RULES: [Rule; PLACES] = [
+    rule(5.6, ONCE, 3.0, 0.88),
+    rule(0.6, ONCE, 3.0, 0.88),
+    rule(0.1, ONCE, 1.0, 0.0),
+    rule(1.2, [1.0, 3.2, 6.5], 25.0, 0.57),
+    rule(0.15, ONCE, 1.0, 0.0),
+    rule(0.1, ONCE, 1.0, 0.0),
+    rule(0.6, EACH, 10.0, 0.5),
+    rule(1.0, ONCE, 1.0, 0.0),
+    rule(0.35, EACH, 50.0, 0.5),
+    rule(0.2, EACH, 1.0, 0.0),
+    rule(0.33, ONCE, 700.0, 0.39),
+];
+
+/// The rules, applied to the lengths of one skill.
+pub(super) struct Scale([[f32; 4]; PLACES]);
+
+impl Scale {
+    pub(super) fn new(lengths: &[u32; PLACES]) -> Self {
+        Self(std::array::from_fn(|place| {
+            let Rule { weight, repeats: [one, two, three], usual_length, dilution } = RULES[place];
+            let length = 1.0 - dilution + dilution * lengths[place] as f32 / usual_length;
+            [0.0, one, two, three].map(|count| count * weight / length)
+        }))
+    }
+
+    /// The weight of a term with these counts. It nears the maximum and never passes it.
+    #[inline]
+    pub(super) fn weight(&self, counts: &[u16; PLACES]) -> u32 {
+        let body = Place::Body as usize;
+        // A long text must repeat its subject, so the body alone counts on, ever more slowly.
+        let mut sum = self.0[body][1] * f32::from(counts[body]).sqrt();
+        for (scale, &count) in self.0.iter().zip(counts).take(body) {
+            sum += scale[usize::from(count.min(3))];
+        }
+        (sum / (1.0 + sum) * Payload::MAX_WEIGHT as f32 + 0.5) as u32
+    }
+}
+
+/// How a term is used across the index.
+#[derive(Default)]
+pub(super) struct Usage {
+    pub(super) skills: u32,
+    /// Skills that have it in their name or description.
+    pub(super) headlines: u32,
+    pub(super) total_weight: u64,
+}
+
+impl Usage {
+    /// Rarity is counted mostly in headlines, since bodies mention everything. Prominence then tells
+    /// a subject (`kubernetes`) from a word that headlines lack only for being filler (`want`).
+    pub(super) fn statistics(&self, all_skills: u32) -> TermStatistics {
+        let mentions = self.headlines as f32 + 0.5 + 0.07 * self.skills as f32;
+        let rarity = (1.0 + all_skills as f32 / mentions).ln();
+        // Two imagined ordinary uses keep a term of one skill from an extreme.
+        let prominence = (self.total_weight as f32 / Payload::MAX_WEIGHT as f32 + 0.6) / (self.skills as f32 + 2.0);
+        TermStatistics::new(rarity, prominence)
+    }
+}
+
+/// A term keeps all its headlines, and at most this many other skills: those where it weighs most.
+pub(super) const MAX_BODY_POSTINGS: u32 = 3500;

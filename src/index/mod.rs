@@ -1,0 +1,33 @@
+//! One immutable index: how it is built, published, opened and read.
+
+pub(crate) mod build;
+mod file;
+mod keys;
+mod publish;
+mod row;
+mod segment;
+mod standalone;
+
+pub(crate) use file::{Doc, Index};
+pub(crate) use keys::{KeyTable, LetterPairs};
+pub(crate) use publish::seal;
+pub(crate) use row::relative_to;
+pub use row::{Details, Location, Row, Scope};
+pub(crate) use standalone::index_file;
+pub use standalone::{IndexOptions, IndexReport, build_index, verify_index};
+
+/// The byte by which a posting names a word that follows its term. It is never 0.
+pub(crate) fn follower_mark(term: &str) -> u8 {
+    (xxhash_rust::xxh3::xxh3_64(term.as_bytes()) % 255) as u8 + 1
+}
+
+/// A name as it is typed after a slash: one word.
+pub(crate) fn command_word(name: &str) -> std::borrow::Cow<'_, str> {
+    if name.contains(' ') { name.replace(' ', "-").into() } else { name.into() }
+}
+
+/// An id as the id table holds it.
+fn id_hash(id: &str) -> [u64; 2] {
+    let hash = xxhash_rust::xxh3::xxh3_128(id.as_bytes());
+    [(hash >> 64) as u64, hash as u64]
+}

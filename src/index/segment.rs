@@ -1,0 +1,167 @@
+//! Keeps tantivy's one segment inside the index file, a section for each of its files.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use skillfind_index_schema::{TERMS_FIELD, tantivy_schema};
+use tantivy::directory::error::{DeleteError, OpenReadError, OpenWriteError};
+use tantivy::directory::{
+    AntiCallToken, FileHandle, OwnedBytes, TerminatingWrite, WatchCallback, WatchHandle, WritePtr,
+};
+use tantivy::fastfield::FastFieldsWriter;
+use tantivy::fieldnorm::FieldNormsSerializer;
+use tantivy::index::{SegmentComponent, SegmentId};
+use tantivy::postings::{FieldSerializer, InvertedIndexSerializer};
+use tantivy::{Directory, IndexSettings, InvertedIndexReader, Segment, SegmentReader};
+
+use super::build::Output;
+
+const SEGMENT_ID: &str = "00000000000000000000000000000001";
+
+fn segment(index: &tantivy::Index, docs: u32) -> Segment {
+    let id = SegmentId::from_uuid_string(SEGMENT_ID).expect("the constant is a UUID");
+    index.segment(index.new_segment_meta(id, docs))
+}
+
+/// Opens the postings among `sections`.
+pub(super) fn open(sections: BTreeMap<String, OwnedBytes>, docs: u32) -> tantivy::Result<Arc<InvertedIndexReader>> {
+    let index = tantivy::Index::open(Sections { files: Arc::new(Mutex::new(sections)), output: None })?;
+    SegmentReader::open(&segment(&index, docs))?.inverted_index(TERMS_FIELD)
+}
+
+/// Writes a segment whose terms `fill` supplies in order. Nothing else may write to `output` meanwhile.
+///
+/// The lists are already inverted and weighed, so they go straight to tantivy's serializer. Its
+/// `IndexWriter` could only count a weight by being shown a term that many times.
+pub(super) fn write(
+    output: &Arc<Output>,
+    docs: u32,
+    fill: impl FnOnce(&mut FieldSerializer<'_>) -> io::Result<()>,
+) -> tantivy::Result<()> {
+    let sections = Sections { files: Arc::default(), output: Some(output.clone()) };
+    let index = tantivy::Index::create(sections.clone(), tantivy_schema(), IndexSettings::default())?;
+    let segment = segment(&index, docs);
+
+    let mut serializer = InvertedIndexSerializer::open(&segment)?;
+    let mut field = serializer.new_field(TERMS_FIELD, 0, None)?;
+    fill(&mut field)?;
+    field.close()?;
+    serializer.close()?;
+
+    // A segment reader insists on these, though nothing is in them.
+    segment.open_write(SegmentComponent::Store)?.terminate()?;
+    FieldNormsSerializer::from_write(segment.open_write(SegmentComponent::FieldNorms)?)?.close()?;
+    let mut fast_fields = segment.open_write(SegmentComponent::FastFields)?;
+    FastFieldsWriter::from_schema_and_tokenizer_manager(&segment.schema(), index.tokenizers().clone())?
+        .serialize(&mut fast_fields, None)?;
+    fast_fields.terminate()?;
+
+    // The list of managed files serves only tantivy's garbage collection.
+    for (name, bytes) in sections.files().iter().filter(|(name, _)| !name.starts_with('.')) {
+        output.section(name, bytes)?;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Debug)]
+struct Sections {
+    files: Arc<Mutex<BTreeMap<String, OwnedBytes>>>,
+    output: Option<Arc<Output>>,
+}
+
+impl Sections {
+    fn files(&self) -> MutexGuard<'_, BTreeMap<String, OwnedBytes>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, path: &Path) -> Result<OwnedBytes, OpenReadError> {
+        self.files()
+            .get(&*path.to_string_lossy())
+            .cloned()
+            .ok_or_else(|| OpenReadError::FileDoesNotExist(path.to_owned()))
+    }
+}
+
+impl Directory for Sections {
+    fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
+        Ok(Arc::new(self.get(path)?))
+    }
+
+    fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
+        Ok(self.get(path)?.to_vec())
+    }
+
+    fn exists(&self, path: &Path) -> Result<bool, OpenReadError> {
+        Ok(self.get(path).is_ok())
+    }
+
+    fn open_write(&self, path: &Path) -> Result<WritePtr, OpenWriteError> {
+        let name = path.to_string_lossy().into_owned();
+        // The postings are too large to hold, so they stream out while the small files wait.
+        let target = match self.output.clone().filter(|_| name.ends_with(".idx")) {
+            Some(output) => Target::Output {
+                start: output.align().map_err(|error| OpenWriteError::wrap_io_error(error, path.to_owned()))?,
+                output,
+            },
+            None => Target::Memory { bytes: Vec::new(), sections: self.clone() },
+        };
+        Ok(BufWriter::with_capacity(1 << 18, Box::new(SegmentFile { name, target })))
+    }
+
+    fn atomic_write(&self, path: &Path, data: &[u8]) -> io::Result<()> {
+        self.files().insert(path.to_string_lossy().into_owned(), OwnedBytes::new(data.to_vec()));
+        Ok(())
+    }
+
+    fn delete(&self, path: &Path) -> Result<(), DeleteError> {
+        self.files()
+            .remove(&*path.to_string_lossy())
+            .map(drop)
+            .ok_or_else(|| DeleteError::FileDoesNotExist(path.to_owned()))
+    }
+
+    fn sync_directory(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn watch(&self, _: WatchCallback) -> tantivy::Result<WatchHandle> {
+        Ok(WatchHandle::empty())
+    }
+}
+
+struct SegmentFile {
+    name: String,
+    target: Target,
+}
+
+enum Target {
+    Output { output: Arc<Output>, start: u64 },
+    Memory { bytes: Vec<u8>, sections: Sections },
+}
+
+impl Write for SegmentFile {
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        match &mut self.target {
+            Target::Output { output, .. } => output.as_ref().write(data),
+            Target::Memory { bytes, .. } => bytes.write(data),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl TerminatingWrite for SegmentFile {
+    fn terminate_ref(&mut self, _: AntiCallToken) -> io::Result<()> {
+        match &mut self.target {
+            Target::Output { output, start } => output.end_section(&self.name, *start),
+            Target::Memory { bytes, sections } => {
+                _ = sections.files().insert(self.name.clone(), OwnedBytes::new(std::mem::take(bytes)))
+            }
+        }
+        Ok(())
+    }
+}

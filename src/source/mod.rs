@@ -1,0 +1,134 @@
+//! Where skills come from: folder trees, marketplaces, bundles and JSON Lines.
+//!
+//! A source is first *planned*, from file stamps alone, and then read input by input. An input
+//! whose fingerprint the previous index knows is not read at all.
+
+mod archive;
+mod json_lines;
+mod marketplace;
+pub(crate) mod plugin;
+mod skill_folder;
+mod stamp;
+mod tree;
+mod unpack_limit;
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub(crate) use json_lines::{JsonLines, parse_record};
+pub(crate) use skill_folder::{Provenance, SkillFolder};
+use skillfind_index_schema::Record;
+pub(crate) use stamp::{Stamp, fingerprint};
+pub(crate) use tree::{is_pruned, skill_files};
+
+use crate::{Error, Problem, Result};
+
+/// One skill or record with its repairs, or the reason why it was refused.
+pub(crate) type Reading = Result<(Record, Vec<Problem>), Problem>;
+
+/// Something to index: a folder, a `SKILL.md`, a bundle, or JSON Lines.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The folder or file; `-` is standard input.
+    pub path: PathBuf,
+    /// The start of its skills' ids. By default it is the last part of the path.
+    pub label: Option<String>,
+}
+
+impl<P: Into<PathBuf>> From<P> for Source {
+    fn from(path: P) -> Self {
+        Self { path: path.into(), label: None }
+    }
+}
+
+/// The smallest thing that is read or reused as a whole.
+#[derive(Hash)]
+pub(crate) enum Input {
+    Folder(SkillFolder),
+    Archive(archive::Archive),
+    /// Its lines are reused one by one.
+    JsonLines(JsonLines),
+}
+
+/// What a source holds, as far as is known without reading a skill.
+#[derive(Default, Hash)]
+pub(crate) struct Plan {
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+pub(crate) fn plan(sources: &[Source]) -> Result<Plan> {
+    let mut plan = Plan::default();
+    let mut seen = foldhash::HashSet::default();
+    let mut labels = Labels::default();
+    for Source { path, label } in sources {
+        if path == "-" {
+            let label = labels.claim(label.as_deref().unwrap_or("stdin"));
+            plan.inputs.push(Input::JsonLines(JsonLines::standard_input(label)));
+            continue;
+        }
+        let metadata = fs::metadata(path).map_err(Error::reading(path))?;
+        let real = dunce::canonicalize(path).unwrap_or_else(|_| path.clone());
+        if !seen.insert(real.clone()) {
+            continue;
+        }
+        let is_lone_skill = metadata.is_file() && path.file_name().is_some_and(crate::skill::is_skill_file);
+        let named = if is_lone_skill { real.parent().unwrap_or(&real) } else { &real };
+        let label = labels.claim(&label.clone().unwrap_or_else(|| default_label(path, named)));
+        let stamp = Stamp::of(&metadata);
+        if metadata.is_dir() || is_lone_skill {
+            tree::plan(named, &label, is_lone_skill, &mut plan)?;
+        } else if archive::is_bundle(path) {
+            let bundle = archive::Archive { path: real, label, inside_source: None, stamp };
+            plan.inputs.push(Input::Archive(bundle));
+        } else {
+            let stamp = if metadata.is_file() { stamp } else { Stamp::unsettled() };
+            plan.inputs.push(Input::JsonLines(JsonLines::file(path, label, stamp)));
+        }
+    }
+    Ok(plan)
+}
+
+/// The name as it was typed, so that a link such as `current` keeps its ids when it moves on.
+pub(crate) fn default_label(typed: &Path, real: &Path) -> String {
+    let typed = typed.file_name().filter(|name| !crate::skill::is_skill_file(name));
+    typed.or(real.file_name()).map_or_else(|| "root".to_owned(), escape_name)
+}
+
+/// Hands out each label once.
+#[derive(Default)]
+pub(crate) struct Labels(foldhash::HashSet<String>);
+
+impl Labels {
+    /// `wanted`, or else `wanted~2`, `wanted~3` and so on.
+    pub(crate) fn claim(&mut self, wanted: &str) -> String {
+        let mut label = wanted.to_owned();
+        let mut number = 1;
+        while !self.0.insert(label.clone()) {
+            number += 1;
+            label = format!("{wanted}~{number}");
+        }
+        label
+    }
+}
+
+/// A file name as text. Bytes that are not UTF-8 become `%XX`, so that different names stay different.
+pub(crate) fn escape_name(name: &OsStr) -> String {
+    let mut text = String::with_capacity(name.len());
+    for chunk in name.as_encoded_bytes().utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+    }
+    text
+}
+
+/// A relative path as text, with `/` between its parts on every platform.
+pub(crate) fn slashed(path: &Path) -> String {
+    path.iter().map(escape_name).collect::<Vec<_>>().join("/")
+}
+
+/// Joins relative paths, of which either may be empty.
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }
+}

@@ -1,0 +1,127 @@
+//! Plugin manifests, as Claude Code, Codex and Cursor write them.
+
+use std::path::Path;
+
+use glob::{MatchOptions, Pattern};
+use serde_json::Value;
+
+use crate::Problem;
+use crate::skill::{self, strings};
+
+/// Where a plugin may keep its manifest, and whether the manifest's `skills` adds to `skills/`.
+pub(crate) const PLUGIN_MANIFESTS: [(&str, bool); 3] =
+    [(".claude-plugin/plugin.json", true), (".codex-plugin/plugin.json", false), (".cursor-plugin/plugin.json", false)];
+
+/// Where a marketplace may keep its catalog.
+pub(crate) const MARKETPLACE_MANIFESTS: [&str; 3] =
+    [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json", ".cursor-plugin/marketplace.json"];
+
+pub(super) fn is_manifest(path: &str) -> bool {
+    PLUGIN_MANIFESTS
+        .iter()
+        .map(|(name, _)| name)
+        .chain(&MARKETPLACE_MANIFESTS)
+        .any(|name| owner_of(path, name).is_some())
+}
+
+/// The folder that has `path` as its `manifest`.
+pub(super) fn owner_of<'a>(path: &'a str, manifest: &str) -> Option<&'a str> {
+    path.strip_suffix(manifest).and_then(|owner| if owner.is_empty() { Some(owner) } else { owner.strip_suffix('/') })
+}
+
+/// Reads a manifest or a settings file, if there is one. People link these from their dotfiles.
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Problem> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let bytes = dunce::canonicalize(path).map_err(skill::unreadable).and_then(|real| skill::read_regular(&real));
+    let text = bytes.and_then(|bytes| Ok(Some(skill::decode(&bytes)?.into_owned())));
+    text.map_err(|problem| Problem { kind: crate::ProblemKind::Ignored, ..problem }.at(path.display()))
+}
+
+/// Reads a JSON file; one that does not exist is `null`.
+pub(crate) fn read_json(path: &Path) -> Result<Value, Problem> {
+    let invalid = |error: serde_json::Error| {
+        Problem::ignored(format!("it is not valid JSON ({error})"), "correct it")
+            .on_line(error.line())
+            .at(path.display())
+    };
+    read_text(path)?.map_or(Ok(Value::Null), |text| serde_json::from_str(&text).map_err(invalid))
+}
+
+/// `./a/b/` as `a/b`; nothing for a path that leaves its folder.
+pub(crate) fn contained(path: &str) -> Option<String> {
+    let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let escapes = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") || parts.contains(&"..");
+    (!escapes).then(|| parts.join("/"))
+}
+
+/// A plugin: its marketplace entry, laid over its own manifest.
+#[derive(Hash)]
+pub(crate) struct Plugin {
+    pub(crate) name: Option<String>,
+    pub(crate) category: Option<String>,
+    pub(crate) tags: Vec<String>,
+    /// Folders or globs, relative to the plugin.
+    pub(crate) skill_paths: Vec<String>,
+    /// The tools that its skills may ask for, if it says.
+    pub(crate) tools: Option<Vec<String>>,
+    pub(crate) enabled_by_default: bool,
+}
+
+impl Plugin {
+    /// `load` gives the manifest at a path inside the plugin, or `null`. `entry` may be `null`.
+    pub(crate) fn new(entry: &Value, mut load: impl FnMut(&str) -> Value, problems: &mut Vec<Problem>) -> Self {
+        let own =
+            PLUGIN_MANIFESTS.iter().map(|&(path, adds)| (load(path), adds)).find(|(manifest, _)| manifest.is_object());
+        let (manifest, adds) = own.filter(|_| entry["strict"] != false).unwrap_or((Value::Null, true));
+        let either = |pointer: &str| entry.pointer(pointer).or(manifest.pointer(pointer));
+        let text =
+            |pointer| either(pointer).and_then(Value::as_str).map(skill::one_line).filter(|text| !text.is_empty());
+
+        let shares_marketplace_root = entry["source"].as_str().and_then(contained).is_some_and(|path| path.is_empty());
+        let (mut listed, own_list) = (strings(&entry["skills"]), strings(&manifest["skills"]));
+        if listed.is_empty() || !shares_marketplace_root {
+            if adds || own_list.is_empty() {
+                listed.push("skills".to_owned());
+            }
+            listed.extend(own_list);
+        }
+        let mut skill_paths = Vec::new();
+        for path in listed {
+            match contained(&path) {
+                Some(path) => {
+                    skill_paths.push(path.trim_end_matches(skill::FILE_NAME).trim_end_matches('/').to_owned())
+                }
+                None => problems.push(Problem::ignored(
+                    format!("the skills path `{path}` leaves the plugin"),
+                    "move the skills into it",
+                )),
+            }
+        }
+        skill_paths.sort_unstable();
+        skill_paths.dedup();
+        Self {
+            name: text("/name"),
+            category: text("/category").or_else(|| text("/interface/category")),
+            tags: ["/tags", "/keywords"].into_iter().filter_map(either).flat_map(strings).collect(),
+            skill_paths,
+            tools: either("/permissions/tools").map(strings),
+            enabled_by_default: either("/defaultEnabled") != Some(&Value::Bool(false)),
+        }
+    }
+
+    /// Whether the `SKILL.md` at this path in the plugin is one of its skills.
+    pub(crate) fn ships(&self, file: &str) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let covers = |path: &str, folder: &str| {
+            path == folder || Pattern::new(path).is_ok_and(|glob| glob.matches_with(folder, options))
+        };
+        !file.contains('/') || ancestors(file).any(|folder| self.skill_paths.iter().any(|path| covers(path, folder)))
+    }
+}
+
+/// The folders above a relative path, nearest first, ending with the empty one.
+pub(super) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}
