@@ -1,0 +1,127 @@
+//! Who may see which skills. This is the only place that decides it.
+
+use serde::{Deserialize, Serialize};
+use skillfind_index_schema::{FacetKind, Jagged, flag, section};
+
+use crate::index::{Doc, Index, Scope};
+
+/// Who a skill is offered to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Audience {
+    /// A person: leaves out skills with `user-invocable: false`
+    User,
+    /// A model: leaves out skills with `disable-model-invocation: true`
+    Model,
+}
+
+/// Which skills to consider. The default is those open to at least one audience.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Filter {
+    /// Only skills open to this audience, whatever [`Filter::all`] says.
+    pub audience: Option<Audience>,
+    /// Only skills found here.
+    pub scope: Option<Scope>,
+    /// Also private, disabled and shadowed skills.
+    pub all: bool,
+    /// Only skills from the source with this label.
+    pub source: Option<String>,
+    /// Only skills in this category.
+    pub category: Option<String>,
+    /// Only skills with this tag.
+    pub tag: Option<String>,
+}
+
+impl From<Audience> for Filter {
+    fn from(audience: Audience) -> Self {
+        Self { audience: Some(audience), ..Self::default() }
+    }
+}
+
+/// A filter, compiled for one index.
+#[derive(Clone)]
+pub(crate) struct Sieve<'a> {
+    flags: &'a [u8],
+    /// One bit for each value of a doc's flags.
+    allowed: u128,
+    facets: Vec<u32>,
+    doc_facets: Jagged<'a, u32>,
+}
+
+/// For each flag, the values of a doc's flags that have it.
+const fn values_with(flag: u8) -> u128 {
+    let (mut values, mut value) = (0, 0);
+    while value < 128 {
+        values |= ((value & flag != 0) as u128) << value;
+        value += 1;
+    }
+    values
+}
+
+const USER: u128 = values_with(flag::USER);
+const MODEL: u128 = values_with(flag::MODEL);
+const DISABLED: u128 = values_with(flag::DISABLED);
+const SHADOWED: u128 = values_with(flag::SHADOWED);
+
+impl<'a> Sieve<'a> {
+    pub(crate) fn new(index: &'a Index, filter: &Filter) -> Self {
+        Self { flags: index.flags(), allowed: u128::MAX, facets: Vec::new(), doc_facets: Jagged::new(&[]) }
+            .and(index, filter)
+    }
+
+    /// Admits only what `filter` admits as well.
+    pub(crate) fn and(mut self, index: &'a Index, filter: &Filter) -> Self {
+        if !filter.all {
+            self.allowed &= (USER | MODEL) & !DISABLED & !SHADOWED;
+        }
+        if let Some(scope) = filter.scope {
+            self.allowed &= u128::from(u16::MAX) << ((scope as u8) << flag::SCOPE_SHIFT);
+        }
+        if let Some(audience) = filter.audience {
+            self.allowed &= if audience == Audience::User { USER } else { MODEL };
+        }
+        for (kind, value) in [
+            (FacetKind::Source, &filter.source),
+            (FacetKind::Category, &filter.category),
+            (FacetKind::Tag, &filter.tag),
+        ] {
+            if let Some(value) = value {
+                self.facets.push(
+                    index.jagged(section::FACETS).position(&kind.key(value)).map_or(u32::MAX, |place| place as u32),
+                );
+                self.doc_facets = index.jagged(section::DOC_FACETS);
+            }
+        }
+        self
+    }
+
+    #[inline]
+    pub(crate) fn admits(&self, doc: Doc) -> bool {
+        self.admits_without(doc, 0)
+    }
+
+    /// Whether a doc may be reached by its id, which being shadowed does not prevent.
+    pub(crate) fn admits_by_id(&self, doc: Doc) -> bool {
+        self.admits_without(doc, flag::SHADOWED)
+    }
+
+    #[inline]
+    fn admits_without(&self, doc: Doc, ignored: u8) -> bool {
+        self.flags.get(doc as usize).is_some_and(|&flags| self.allowed >> (flags & !ignored & 127) & 1 != 0)
+            && self.facets.iter().all(|facet| self.doc_facets.get(doc as usize).contains(facet))
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        if !self.facets.is_empty() {
+            return (0..self.flags.len() as Doc).filter(|&doc| self.admits(doc)).count();
+        }
+        // Nearly all docs have the same flags, so whole runs of them are judged at once.
+        let is_allowed = |flags: u8| self.allowed >> (flags & 127) & 1 != 0;
+        let count_run = |run: &[u8]| match run.iter().fold(0, |differences, flags| differences | (flags ^ run[0])) {
+            0 => usize::from(is_allowed(run[0])) * run.len(),
+            _ => run.iter().filter(|&&flags| is_allowed(flags)).count(),
+        };
+        self.flags.chunks(64).map(count_run).sum()
+    }
+}

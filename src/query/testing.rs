@@ -1,0 +1,27 @@
+//! Random skills over a tiny alphabet, so that prefixes, typos and ties abound.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use crate::Record;
+
+pub(super) fn random_words(rng: &mut Rng, count: Range<usize>, separator: &str) -> String {
+    let count = rng.usize(count);
+    let mut word =
+        || (0..rng.usize(2..6)).map(|_| rng.choice(['b', 'b', 'c', 'k', 'o', 'ж']).unwrap()).collect::<String>();
+    (0..count).map(|_| word()).collect::<Vec<_>>().join(separator)
+}
+
+pub(super) fn random_records(rng: &mut Rng, count: usize) -> Vec<Record> {
+    let record = |number: usize| Record {
+        id: number.to_string(),
+        name: random_words(rng, 1..4, "-"),
+        description: random_words(rng, 1..8, " "),
+        body: random_words(rng, 0..60, " "),
+        popularity: rng.bool().then(|| f64::from(rng.u16(..))),
+        frontmatter: [("disable-model-invocation".to_owned(), (rng.u8(..5) == 0).into())].into_iter().collect(),
+        ..Record::default()
+    };
+    (0..count).map(record).collect()
+}
