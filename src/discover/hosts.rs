@@ -1,0 +1,334 @@
+//! Every agent host's rules, as one table. `docs/discovery.md` shows it to users.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::index::Scope::{self, Builtin, Plugin, Project, User};
+use crate::limits;
+
+/// An agent whose own view of skills can be asked for. The default is the union of them all.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Host(Option<usize>);
+
+impl Host {
+    /// Every named host.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..HOSTS.len()).map(|index| Self(Some(index)))
+    }
+
+    /// The name that `--host` takes.
+    pub fn name(self) -> &'static str {
+        self.rules().name
+    }
+
+    pub(crate) fn rules(self) -> &'static Rules {
+        self.0.map_or(&UNION, |index| &HOSTS[index])
+    }
+
+    /// The rules of each host whose folders this view takes in.
+    pub(super) fn members(self) -> impl Iterator<Item = &'static Rules> + Clone {
+        std::iter::once(self.rules()).chain(HOSTS.iter().filter(move |_| self.0.is_none()))
+    }
+}
+
+impl FromStr for Host {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let names = || Self::all().map(Self::name).collect::<Vec<_>>().join(", ");
+        Self::all()
+            .find(|host| host.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| format!("the hosts are {}", names()))
+    }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+pub(crate) struct Rules {
+    pub(crate) name: &'static str,
+    /// Skills folders under a project folder, best first.
+    pub(super) project: &'static [&'static str],
+    /// Skills folders under the home folder, or absolute, best first.
+    pub(super) user: &'static [&'static str],
+    pub(super) reach: Reach,
+    /// How many levels below a skills folder a skill may lie.
+    pub(super) depth: usize,
+    pub(super) names: Names,
+    pub(super) clash: Clash,
+    pub(super) precedence: [Scope; 4],
+    pub(super) plugins: &'static [PluginStore],
+    pub(super) settings: Option<Setting>,
+    /// A folder in the home that stands in for a project's, and the project folder that it replaces.
+    pub(super) project_stores: Option<(&'static str, &'static str)>,
+    pub(super) builtins_are_for_the_model: bool,
+    /// A plugin's skill loads only if its plugin permits each tool that it asks for.
+    pub(super) checks_plugin_tools: bool,
+    pub(crate) arguments: Arguments,
+    /// Running a `disable-model-invocation` skill shows its text to the user and sends nothing.
+    pub(crate) shows_user_only_skills: bool,
+    pub(crate) ignored_keys: &'static [&'static str],
+}
+
+/// Which folders between the working directory and the repository's root are project folders.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    All,
+    /// The two ends.
+    Ends,
+    /// The nearest that has the skills folder, even above the root.
+    Nearest,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum Names {
+    Declared,
+    LowerCase,
+    Folder,
+    /// A skill whose name is not its folder's does not load.
+    MustAgree,
+}
+
+/// Who has a name that two skills of one scope want.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Clash {
+    First,
+    Last,
+    Both,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PluginStore {
+    /// Claude Code's `installed_plugins.json`.
+    Registry,
+    /// Codex's `cache/<marketplace>/<plugin>/<version>`.
+    VersionedCache,
+    /// Gemini CLI's extensions.
+    Extensions,
+    /// A folder of plugins under the home folder.
+    User(&'static str),
+    /// A folder of plugins under a project folder.
+    Project(&'static str),
+}
+
+/// A list in a host's own settings, in the home folder or a project folder.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    pub(super) files: &'static [&'static str],
+    /// The JSON pointer to the list.
+    pub(super) pointer: &'static str,
+    pub(super) effect: Effect,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum Effect {
+    AddsFolders,
+    EnablesOnly,
+    Disables,
+    ClosesUserSide,
+}
+
+/// How `$0` to `$9` are read. `$ARGUMENTS` means the same everywhere.
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments {
+    pub(crate) numbered: Numbered,
+    /// The number of the first word.
+    pub(crate) first: usize,
+    /// Quotes group words, and `$ARGUMENTS[N]` and declared `$name`s are placeholders.
+    pub(crate) shell_style: bool,
+    /// A number beyond the last word stays as it is written.
+    pub(crate) keeps_missing: bool,
+    pub(crate) highest_takes_rest: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Numbered {
+    /// Only in a skill that declares `arguments` or `argument-hint`.
+    IfDeclared,
+    Always,
+    Never,
+}
+
+/// Skills folders in which one `name.md` file is a skill too.
+pub(super) const FLAT_FOLDERS: [&str; 3] = [".claude/commands", ".jan/agent/skills", ".jan/skills"];
+
+/// Variables that move a folder of the home, and what follows their value.
+pub(super) const MOVED_FOLDERS: [(&str, &str, &str); 7] = [
+    (".claude/plugins", "CLAUDE_CODE_PLUGIN_CACHE_DIR", ""),
+    (".claude", "CLAUDE_CONFIG_DIR", ""),
+    (".codex", "CODEX_HOME", ""),
+    (".config", "XDG_CONFIG_HOME", ""),
+    (".copilot", "COPILOT_HOME", ""),
+    (".gemini", "GEMINI_CLI_HOME", ".gemini"),
+    (".openclaw", "OPENCLAW_STATE_DIR", ""),
+];
+
+const PLAIN: Arguments = Arguments {
+    numbered: Numbered::Never,
+    first: 0,
+    shell_style: false,
+    keeps_missing: false,
+    highest_takes_rest: false,
+};
+const FROM_ZERO: Arguments = Arguments { numbered: Numbered::Always, ..PLAIN };
+const FROM_ONE: Arguments = Arguments { first: 1, ..FROM_ZERO };
+
+const UNREAD_KEYS: &[&str] =
+    &["allowed-tools", "argument-hint", "context", "disable-model-invocation", "hooks", "model", "user-invocable"];
+
+static UNION: Rules = Rules { name: "any host", project: &[".agents/skills"], user: &[".agents/skills"], ..COMMON };
+
+const COMMON: Rules = Rules {
+    name: "",
+    project: &[],
+    user: &[],
+    reach: Reach::All,
+    depth: limits::DISCOVERY_DEPTH,
+    names: Names::Declared,
+    clash: Clash::First,
+    precedence: [Project, User, Plugin, Builtin],
+    plugins: &[],
+    settings: None,
+    project_stores: None,
+    builtins_are_for_the_model: false,
+    checks_plugin_tools: false,
+    arguments: Arguments { numbered: Numbered::IfDeclared, ..PLAIN },
+    shows_user_only_skills: false,
+    ignored_keys: &[],
+};
+
+/// In the union, an earlier host's folders win a clash within one scope.
+static HOSTS: [Rules; 12] = [
+    Rules {
+        name: "claude",
+        project: &[".claude/skills", ".claude/commands"],
+        user: &["/etc/claude-code/.claude/skills", ".claude/skills", ".claude/commands"],
+        depth: 1,
+        names: Names::Folder,
+        precedence: [User, Project, Plugin, Builtin],
+        plugins: &[PluginStore::Registry],
+        arguments: Arguments { shell_style: true, keeps_missing: true, ..FROM_ZERO },
+        ..COMMON
+    },
+    Rules {
+        name: "codex",
+        project: &[".agents/skills", ".codex/skills"],
+        user: &[".agents/skills", ".codex/skills", "/etc/codex/skills"],
+        depth: 6,
+        clash: Clash::Both,
+        plugins: &[PluginStore::VersionedCache],
+        arguments: PLAIN,
+        ignored_keys: UNREAD_KEYS,
+        ..COMMON
+    },
+    Rules {
+        name: "cursor",
+        project: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+        user: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+        plugins: &[PluginStore::User(".cursor/plugins/local")],
+        ..COMMON
+    },
+    Rules {
+        name: "gemini",
+        project: &[".agents/skills", ".gemini/skills"],
+        user: &[".agents/skills", ".gemini/skills"],
+        reach: Reach::Ends,
+        depth: 1,
+        plugins: &[PluginStore::Extensions],
+        arguments: PLAIN,
+        ignored_keys: UNREAD_KEYS,
+        ..COMMON
+    },
+    Rules {
+        name: "opencode",
+        project: &[".opencode/skills", ".opencode/skill", ".claude/skills", ".agents/skills"],
+        user: &[".config/opencode/skills", ".config/opencode/skill", ".claude/skills", ".agents/skills"],
+        arguments: Arguments { highest_takes_rest: true, ..FROM_ONE },
+        ignored_keys: UNREAD_KEYS,
+        ..COMMON
+    },
+    Rules {
+        name: "copilot",
+        project: &[".github/skills", ".agents/skills", ".claude/skills"],
+        user: &[".copilot/skills", ".agents/skills", ".claude/skills"],
+        arguments: PLAIN,
+        ..COMMON
+    },
+    Rules {
+        name: "o4",
+        project: &[".o4/skills"],
+        user: &[".o4/skills"],
+        depth: 1,
+        names: Names::Folder,
+        plugins: &[PluginStore::Project(".o4/plugins"), PluginStore::User(".o4/plugins")],
+        settings: Some(Setting {
+            files: &[".o4/config.toml", ".o4/config.json", ".o4/settings.json"],
+            pointer: "/disabled_skills",
+            effect: Effect::ClosesUserSide,
+        }),
+        builtins_are_for_the_model: true,
+        checks_plugin_tools: true,
+        arguments: PLAIN,
+        shows_user_only_skills: true,
+        ..COMMON
+    },
+    Rules {
+        name: "seri",
+        project: &[".seri/skills"],
+        user: &[".seri/skills"],
+        reach: Reach::Nearest,
+        depth: 1,
+        names: Names::LowerCase,
+        arguments: FROM_ZERO,
+        ignored_keys: &["allowed-tools", "context", "model", "user-invocable"],
+        ..COMMON
+    },
+    Rules {
+        name: "jan",
+        project: &[".jan/agent/skills"],
+        user: &[".jan/skills"],
+        depth: 1,
+        plugins: &[PluginStore::Project(".jan/agent/plugins")],
+        settings: Some(Setting {
+            files: &[".jan/agent/agent.toml"],
+            pointer: "/skills/enabled",
+            effect: Effect::EnablesOnly,
+        }),
+        project_stores: Some((".jan/projects", ".jan/agent")),
+        arguments: FROM_ONE,
+        ..COMMON
+    },
+    Rules {
+        name: "ra",
+        project: &[".claude/skills"],
+        reach: Reach::Ends,
+        depth: 1,
+        names: Names::MustAgree,
+        clash: Clash::Last,
+        settings: Some(Setting {
+            files: &["ra.config.json", "ra.config.yaml", "ra.config.yml", "ra.config.toml"],
+            pointer: "/agent/skillDirs",
+            effect: Effect::AddsFolders,
+        }),
+        ..COMMON
+    },
+    Rules {
+        name: "android-studio",
+        project: &[".agents/skills", ".android-studio/skills", ".skills", ".agent/skills"],
+        user: &[".agents/skills", ".android-studio/skills"],
+        reach: Reach::Ends,
+        ..COMMON
+    },
+    Rules {
+        name: "openclaw",
+        project: &["skills", ".agents/skills"],
+        user: &[".agents/skills", ".openclaw/skills"],
+        reach: Reach::Ends,
+        depth: 6,
+        arguments: PLAIN,
+        ..COMMON
+    },
+];

@@ -1,0 +1,22 @@
+//! Finds a person's own skills, by the hosts' rules, and keeps an index of them current.
+//!
+//! A [`Survey`] lists folders and stamps files. Only if its digest differs from the cached index's
+//! is anything read.
+
+mod environment;
+mod hosts;
+mod plugins;
+mod precedence;
+mod refresh;
+mod settings;
+mod survey;
+mod walk;
+mod workspace;
+
+pub use environment::Environment;
+pub use hosts::Host;
+pub(crate) use hosts::{Arguments, Numbered};
+pub(crate) use refresh::refresh;
+pub use survey::Builtin;
+pub(crate) use survey::{Survey, Trail};
+pub use workspace::Workspace;

@@ -1,0 +1,171 @@
+//! Says why a skill is or is not offered.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Engine, Options, Skills, Snapshot};
+use crate::discover::Host;
+use crate::index::Row;
+use crate::query::{self, Filter, Sieve};
+use crate::{Problem, Result, skill, source, text};
+
+/// What is wrong with a set of skills, or with one.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// How many skills were loaded; or, for one name, how many have it.
+    pub skills: usize,
+    /// For one name: a sentence on each skill that has it.
+    pub verdicts: Vec<String>,
+    /// For one name: whether a skill that has it is offered to anyone.
+    pub offered: bool,
+    /// Every problem.
+    pub problems: Vec<Problem>,
+    /// For each name that several skills have, the one that each host uses.
+    pub winners: Vec<Winner>,
+}
+
+/// The skill that has a name in one host.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[non_exhaustive]
+pub struct Winner {
+    /// The name.
+    pub name: String,
+    /// The host.
+    pub host: &'static str,
+    /// The skill's file.
+    pub path: String,
+}
+
+impl Engine {
+    /// Examines every skill, or those called `name`. It looks deeper than a search does.
+    pub fn diagnose(&self, name: Option<&str>) -> Result<Diagnosis> {
+        let snapshot = self.current()?;
+        let index = &snapshot.index;
+        let everything = Sieve::new(index, &Filter { all: true, ..Filter::default() });
+        let docs: Vec<_> = match name {
+            None => index.by_name().to_vec(),
+            Some(name) => query::namesakes(index, &everything, name)
+                .into_iter()
+                .map(|(_, doc)| doc)
+                .chain(index.find_id(name).map(|entry| entry.doc as u32))
+                .collect(),
+        };
+        let rows: Vec<_> = docs.into_iter().map(|doc| index.row(doc)).collect();
+
+        let mut problems = snapshot.problems()?;
+        let examined = if name.is_none() || rows.is_empty() {
+            index.by_name().iter().map(|&doc| index.row(doc)).collect()
+        } else {
+            rows.clone()
+        };
+        problems.extend(
+            examined.par_iter().map(|row| snapshot.examine(row)).collect::<Result<Vec<_>>>()?.into_iter().flatten(),
+        );
+        if let Some(name) = name {
+            problems.retain(|problem| {
+                rows.iter().any(|row| row.path() == Some(&problem.path) || row.id() == problem.path)
+                    || is_about(problem, name)
+            });
+        }
+        problems.sort_unstable();
+
+        let mut contested: Vec<_> =
+            rows.iter().filter(|row| name.is_some() || row.is_shadowed()).map(|row| row.name()).collect();
+        contested.dedup();
+        Ok(Diagnosis {
+            skills: rows.len(),
+            verdicts: rows.iter().filter(|_| name.is_some()).map(verdict).collect(),
+            offered: rows
+                .iter()
+                .any(|row| !row.is_disabled() && !row.is_shadowed() && (row.user_invocable() || row.model_invocable())),
+            problems,
+            winners: self.winners(&contested),
+        })
+    }
+
+    /// A host whose view cannot be opened has no winner to report.
+    fn winners(&self, names: &[&str]) -> Vec<Winner> {
+        let options = self.options();
+        let hosts = Host::all().filter(|_| options.skills == Skills::Discovered && !names.is_empty());
+        let mut winners = Vec::new();
+        for (host, engine) in
+            hosts.filter_map(|host| Some((host, Self::open(Options { host, ..options.clone() }).ok()?)))
+        {
+            let snapshot = engine.snapshot();
+            let offered = Sieve::new(&snapshot.index, &Filter::default());
+            for name in names {
+                let rows = query::namesakes(&snapshot.index, &offered, name)
+                    .into_iter()
+                    .map(|(_, doc)| snapshot.index.row(doc));
+                let rows = rows.filter(|row| row.name().eq_ignore_ascii_case(name));
+                winners.extend(rows.map(|row| Winner {
+                    name: (*name).to_owned(),
+                    host: host.name(),
+                    path: row.path().unwrap_or(row.id()).to_owned(),
+                }));
+            }
+        }
+        winners.sort_unstable();
+        winners
+    }
+}
+
+impl Snapshot {
+    /// The problems that take a look into a skill's keys and folder to find.
+    fn examine(&self, row: &Row<'_>) -> Result<Vec<Problem>> {
+        let rules = self.host.rules();
+        let mut problems = Vec::new();
+        if !rules.ignored_keys.is_empty() {
+            let keys = self.index.header(row.entry.frame)?.frontmatter;
+            for key in rules.ignored_keys.iter().filter(|key| keys.contains_key(**key)) {
+                let text = row.file().and_then(|file| source::plugin::read_text(&file).ok()?).unwrap_or_default();
+                let line = text.lines().position(|line| line.starts_with(key)).map(|index| index + 1);
+                let problem =
+                    Problem::ignored(format!("{} ignores the key `{key}`", rules.name), "do not rely on it there");
+                problems.push(Problem { line, ..problem }.at(row.path().unwrap_or(row.id())));
+            }
+        }
+        // The top of a skills folder is searched whole, even when it is a skill itself.
+        if let Some(folder) = row.folder().filter(|_| row.relative_path().is_some_and(|path| path.contains('/'))) {
+            let inner = source::skill_files(&folder)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|file| file.parent() != Some(&folder));
+            let problem = Problem::ignored(
+                format!("it lies inside the skill `{}`", row.name()),
+                "move or link its folder beside that skill",
+            );
+            problems.extend(inner.map(|file| problem.clone().at(file.display())));
+        }
+        Ok(problems)
+    }
+}
+
+/// A skill that did not load is known only by its folder's name, or by the name in its file.
+fn is_about(problem: &Problem, name: &str) -> bool {
+    let (path, key) = (Path::new(&problem.path), text::name_key(name));
+    let is_file = path.file_name().is_some_and(skill::is_skill_file);
+    let folder = if is_file { path.parent().and_then(Path::file_name) } else { path.file_stem() };
+    let declared = || skill::SkillFile::parse(&skill::read_regular(path).ok()?, "?").ok().map(|skill| skill.name);
+    let in_plugin = || path.join("skills").join(name.rsplit(':').next().unwrap_or(name)).is_dir();
+    folder.is_some_and(|folder| text::name_key(&folder.to_string_lossy()) == key)
+        || path.is_absolute()
+            && if is_file { declared().is_some_and(|declared| text::name_key(&declared) == key) } else { in_plugin() }
+}
+
+fn verdict(row: &Row<'_>) -> String {
+    let fate = match (row.user_invocable(), row.model_invocable()) {
+        _ if row.is_disabled() => "is disabled in settings",
+        _ if row.is_shadowed() => "is shadowed, and answers only to its id",
+        (true, true) => "is offered to the user and the model",
+        (true, false) => {
+            "is offered to the user only: `disable-model-invocation` or agents/openai.yaml closes it to the model"
+        }
+        (false, true) => "is offered to the model only: `user-invocable: false` or the host closes it to the user",
+        (false, false) => "is private: it is closed to both the user and the model",
+    };
+    format!("{} ({}) {fate}", row.name(), row.path().unwrap_or(row.id()))
+}

@@ -1,0 +1,76 @@
+//! Changes that a person asks for: new skills, settings and trust.
+
+use std::path::PathBuf;
+
+use super::{Engine, Skills};
+use crate::index::{Row, Scope};
+use crate::{Error, Result};
+
+fn refuse<T>(reason: &str) -> Result<T> {
+    Err(Error::Refused(reason.to_owned()))
+}
+
+const INDEX_IS_READ_ONLY: &str = "a stand-alone index is read-only; change its sources and index them again";
+
+impl Engine {
+    /// The folder that a new skill of this scope, project or user, belongs in.
+    pub fn skills_folder(&self, scope: Scope) -> Result<PathBuf> {
+        let options = self.options();
+        match &options.skills {
+            Skills::Discovered => options.environment.skills_folder(options.host, scope),
+            Skills::Roots(roots) => roots.first().map_or_else(
+                || refuse("there is no folder to write to"),
+                |root| Ok(options.environment.working_directory.join(root)),
+            ),
+            Skills::Index(_) => refuse(INDEX_IS_READ_ONLY),
+        }
+    }
+
+    /// Turns a skill on or off in the user's settings.
+    pub fn set_enabled(&self, row: &Row<'_>, enabled: bool) -> Result<()> {
+        let options = self.options();
+        match options.skills {
+            Skills::Discovered => {
+                options.environment.set_enabled(&[row.name(), &row.command(), row.bare_name(), row.id()], enabled)
+            }
+            Skills::Roots(_) => refuse("settings do not apply to skills under --root"),
+            Skills::Index(_) => refuse(INDEX_IS_READ_ONLY),
+        }
+    }
+
+    /// Allows the workspace's project skills, and returns its root.
+    pub fn trust(&self) -> Result<PathBuf> {
+        let environment = self.options().environment;
+        let untrusted = self.snapshot().workspace.as_ref().map(|workspace| workspace.root.clone());
+        untrusted.into_iter().fold(environment, |environment, root| environment.in_directory(root)).set_trust(true)
+    }
+}
+
+impl Row<'_> {
+    /// The skill's file if it is its user's to change, else why it is not.
+    pub fn editable_file(&self) -> Result<PathBuf> {
+        match (self.scope(), self.file()) {
+            (Scope::Plugin, _) => {
+                refuse("a plugin's skills are read-only, since its next update would undo the change")
+            }
+            (Scope::Builtin, _) => refuse("a built-in skill is read-only, since it is part of its host"),
+            (_, None) => refuse(INDEX_IS_READ_ONLY),
+            (_, Some(file)) => Ok(file),
+        }
+    }
+
+    /// What to remove to be rid of the skill: its folder, or the link that leads to it, or its
+    /// file where the folder is not its alone.
+    pub fn removable_path(&self) -> Result<PathBuf> {
+        let file = self.editable_file()?;
+        let depth = self.relative_path().map_or(0, |path| path.matches('/').count());
+        let folders: Vec<_> = file.ancestors().skip(1).take(depth).collect();
+        if let Some(link) = folders.iter().skip(1).find(|folder| folder.is_symlink()) {
+            return refuse(&format!(
+                "it is one of the skills behind the link {}; remove that link, or disable the skill",
+                link.display()
+            ));
+        }
+        Ok(folders.first().map_or(file.clone(), PathBuf::from))
+    }
+}

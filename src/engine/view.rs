@@ -1,0 +1,233 @@
+//! Searching and listing.
+
+use skillfind_index_schema::{FacetKind, Record, section};
+
+use super::Snapshot;
+use crate::index::{Doc, Index, Row};
+use crate::query::{self, Audience, Correction, Filter, Highlighter, Plan, Reason, Sieve};
+use crate::{Error, Result, limits};
+
+/// Which results to return. The default is the first 50.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Page {
+    /// How many to pass over.
+    pub offset: usize,
+    /// How many at most. More than [`limits::PAGE`] counts as that.
+    pub limit: usize,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self::first(limits::PAGE)
+    }
+}
+
+impl Page {
+    /// The first `limit` results.
+    pub fn first(limit: usize) -> Self {
+        Self { offset: 0, limit }
+    }
+
+    /// The results up to the end of the page, and one more to tell whether there are more.
+    pub(super) fn wanted(self) -> usize {
+        self.offset.saturating_add(self.limit.min(limits::PAGE) + 1)
+    }
+
+    /// The page out of `all`, and whether more follow.
+    pub(super) fn cut<T, U>(self, all: impl IntoIterator<Item = T>, make: impl FnMut(T) -> U) -> (Vec<U>, bool) {
+        let (mut rest, mut page) =
+            (all.into_iter().skip(self.offset), Vec::with_capacity(self.limit.min(limits::PAGE)));
+        page.extend(rest.by_ref().take(self.limit.min(limits::PAGE)).map(make));
+        (page, rest.next().is_some())
+    }
+}
+
+/// The skills of a snapshot that pass a filter. No method reaches any other.
+#[derive(Clone)]
+pub struct View<'a> {
+    pub(super) snapshot: &'a Snapshot,
+    pub(super) sieve: Sieve<'a>,
+}
+
+/// A skill that matches a query.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hit<'a> {
+    /// The skill.
+    pub row: Row<'a>,
+    /// Higher is better. Scores compare within one query only.
+    pub score: f32,
+    /// Whether the query is its name, which ranks it first.
+    pub is_named: bool,
+}
+
+/// One page of a search.
+pub struct Results<'a> {
+    /// The matches, best first.
+    pub hits: Vec<Hit<'a>>,
+    /// Whether there is a further page.
+    pub more: bool,
+    index: &'a Index,
+    plan: Plan,
+}
+
+/// One page of skills, by name.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Listed<'a> {
+    /// The skills.
+    pub rows: Vec<Row<'a>>,
+    /// Whether there is a further page.
+    pub more: bool,
+    /// How many there are on all pages.
+    pub total: usize,
+}
+
+/// How many skills have each value: the 50 commonest of each kind, commonest first.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct FacetCounts {
+    /// How many skills were counted.
+    pub total: usize,
+    /// By the label of their source.
+    pub source: Vec<(String, usize)>,
+    /// By category, in lower case.
+    pub category: Vec<(String, usize)>,
+    /// By tag, in lower case.
+    pub tag: Vec<(String, usize)>,
+}
+
+pub(super) fn check_length(text: &str) -> Result<()> {
+    if text.len() > limits::QUERY_BYTES { Err(Error::TooLong(text.len())) } else { Ok(()) }
+}
+
+impl<'a> View<'a> {
+    pub(super) fn index(&self) -> &'a Index {
+        &self.snapshot.index
+    }
+
+    /// The part of this view that passes `filter` too.
+    pub fn narrowed(&self, filter: &Filter) -> Self {
+        Self { snapshot: self.snapshot, sieve: self.sieve.clone().and(self.index(), filter) }
+    }
+
+    /// The part of this view that is offered to `audience`: never a disabled or shadowed skill.
+    pub(super) fn open_to(&self, audience: Audience) -> Self {
+        self.narrowed(&audience.into())
+    }
+
+    /// Ranks the skills for any text. There is no query syntax.
+    pub fn search(&self, query: &str, page: Page) -> Result<Results<'a>> {
+        check_length(query)?;
+        let index = self.index();
+        let plan = Plan::new(index, &self.sieve, query)?;
+        let ranked = query::search(index, &self.sieve, &plan, query, page.wanted())?;
+        let (hits, more) = page.cut(ranked, |(doc, score, is_named)| Hit { row: index.row(doc), score, is_named });
+        Ok(Results { hits, more, index, plan })
+    }
+
+    /// The skills by name.
+    pub fn list(&self, page: Page) -> Listed<'a> {
+        let (rows, more) = page.cut(self.docs(), |doc| self.index().row(doc));
+        Listed { rows, more, total: self.sieve.count() }
+    }
+
+    /// The skills of this view that have lost their name to `winner`.
+    pub fn shadowed_by(&self, winner: &Row<'_>) -> Vec<Row<'a>> {
+        let namesakes = query::namesakes(self.index(), &self.sieve, winner.name())
+            .into_iter()
+            .map(|(_, doc)| self.index().row(doc));
+        namesakes.filter(|row| row.is_shadowed() && row.details().shadowed_by.as_deref() == Some(winner.id())).collect()
+    }
+
+    pub(super) fn docs(&self) -> impl Iterator<Item = Doc> {
+        self.index().by_name().iter().copied().filter(|&doc| self.sieve.admits(doc))
+    }
+
+    /// Each skill and copy as a record that can be indexed again.
+    pub fn export(&self) -> impl Iterator<Item = Result<Record>> {
+        self.ids().map(|id| self.record(id))
+    }
+
+    /// One page of [`View::export`], and whether there is a further one.
+    pub fn records(&self, page: Page) -> Result<(Vec<Record>, bool)> {
+        let (records, more) = page.cut(self.ids(), |id| self.record(id));
+        Ok((records.into_iter().collect::<Result<_>>()?, more))
+    }
+
+    fn ids(&self) -> impl Iterator<Item = String> {
+        self.docs().map(|doc| self.index().row(doc)).flat_map(|row| {
+            let copies = row.details().locations.into_iter().skip(1).map(|location| location.id);
+            std::iter::once(row.id().to_owned()).chain(copies)
+        })
+    }
+
+    fn record(&self, id: String) -> Result<Record> {
+        let frame = self.index().find_id(&id).ok_or_else(|| self.index().damaged("an id is missing"))?.frame;
+        Ok(Record { id, ..self.index().record(frame)? })
+    }
+
+    /// Counts the skills that match `query`, or all of them, by source, category and tag.
+    pub fn facets(&self, query: Option<&str>) -> Result<FacetCounts> {
+        let index = self.index();
+        let (names, of_docs) = (index.jagged::<u8>(section::FACETS), index.jagged::<u32>(section::DOC_FACETS));
+        let (mut counts, mut total) = (vec![0; names.count()], 0);
+        let count = |doc: Doc| {
+            total += 1;
+            of_docs
+                .get(doc as usize)
+                .iter()
+                .for_each(|&facet| _ = counts.get_mut(facet as usize).map(|count| *count += 1));
+        };
+        match query {
+            Some(query) => {
+                check_length(query)?;
+                query::for_each_match(index, &self.sieve, &Plan::new(index, &self.sieve, query)?, query, count)?;
+            }
+            None => (0..index.flags().len() as Doc).filter(|&doc| self.sieve.admits(doc)).for_each(count),
+        }
+        let mut used: Vec<_> = counts.into_iter().enumerate().filter(|(_, count)| *count > 0).collect();
+        used.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let commonest = |kind: FacetKind| {
+            let of_kind =
+                used.iter().filter_map(|&(facet, count)| Some((names.get(facet).strip_prefix(&[kind as u8])?, count)));
+            of_kind
+                .take(limits::PAGE)
+                .map(|(name, count)| (String::from_utf8_lossy(name).into_owned(), count))
+                .collect()
+        };
+        Ok(FacetCounts {
+            total,
+            source: commonest(FacetKind::Source),
+            category: commonest(FacetKind::Category),
+            tag: commonest(FacetKind::Tag),
+        })
+    }
+}
+
+impl Results<'_> {
+    /// The words that were searched as others.
+    pub fn corrections(&self) -> &[Correction] {
+        &self.plan.corrections
+    }
+
+    /// Marks the query's words in any text.
+    pub fn highlighter(&self) -> Highlighter {
+        Highlighter::new(&self.plan)
+    }
+
+    /// For each hit, what each term of the query gave it.
+    pub fn explain(&self) -> Result<Vec<Vec<Reason>>> {
+        query::explain(self.index, &self.plan, &self.hits.iter().map(|hit| hit.row.doc).collect::<Vec<_>>())
+    }
+
+    /// For each hit that matched in its body alone, the line that matched.
+    pub fn matched_lines(&self) -> Result<Vec<Option<String>>> {
+        let highlighter = self.highlighter();
+        let line = |(hit, reasons): (&Hit<'_>, Vec<Reason>)| {
+            let is_body_only = !hit.is_named && !reasons.iter().any(|reason| reason.in_headline);
+            Ok(if is_body_only { highlighter.best_line(&self.index.body(hit.row.entry.frame)?) } else { None })
+        };
+        self.hits.iter().zip(self.explain()?).map(line).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! A search engine for Agent Skills: ranked search and slash completion in microseconds.
+//!
+//! Open an [`Engine`], take a [`Snapshot`], and ask a [`View`] of it for one [`Audience`]:
+//!
+//! ```
+//! use skillfind::{Audience, Builtin, Engine, Environment, Options, Page, Skills};
+//!
+//! # let home = tempfile::tempdir().unwrap();
+//! let engine = Engine::open(Options {
+//!     // `Options::default()` would find the user's own skills.
+//!     skills: Skills::Roots(Vec::new()),
+//!     builtins: vec![Builtin {
+//!         name: "release-notes".into(),
+//!         text: "---\ndescription: Summarise what changed\n---\nCover $ARGUMENTS.".into(),
+//!     }],
+//!     environment: Environment::isolated(home.path()),
+//!     ..Options::default()
+//! })?;
+//! let snapshot = engine.snapshot();
+//!
+//! let user = snapshot.view(Audience::User);
+//! assert_eq!(user.complete("/rel", Page::default())?.rows[0].insert, "/release-notes");
+//! assert_eq!(user.expand("/release-notes v2")?.message, "Cover v2.");
+//!
+//! let model = snapshot.view(Audience::Model);
+//! assert_eq!(model.search("summarise changes", Page::default())?.hits[0].row.name(), "release-notes");
+//! # Ok::<(), skillfind::Error>(())
+//! ```
+//!
+//! [`Engine::snapshot`] never waits. [`Engine::current`] checks the files first, and
+//! [`Engine::watch`] does so in the background. [`build_index`] writes a stand-alone index.
+//!
+//! The library never prints, exits, runs a skill or uses the network. With default features off
+//! it builds no front end.
+
+#![deny(missing_docs, unsafe_code)]
+
+mod cache;
+mod discover;
+mod engine;
+mod error;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod front;
+mod index;
+pub mod limits;
+mod problem;
+mod query;
+mod skill;
+mod source;
+pub mod text;
+
+pub use discover::{Builtin, Environment, Host, Workspace};
+pub use engine::*;
+pub use error::{Error, Result};
+pub use index::{Details, IndexOptions, IndexReport, Location, Row, Scope, build_index, verify_index};
+pub use problem::{Problem, ProblemKind};
+pub use query::{Audience, Correction, Filter, Highlighter, Match, Reason, Tier};
+pub use skill::{FrontMatter, SkillFile, Template, create};
+pub use skillfind_index_schema::Record;
+pub use source::Source;
