@@ -1,0 +1,350 @@
+//! What can be typed. Help, the man page and shell completion all derive from this.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::ArgValueCompleter;
+
+use super::shell::skill_names;
+use crate::{Audience, Catalog, Filter, Host, Options, Scope, Skills, Template};
+
+/// Find Agent Skills: ranked search and slash completion, across every agent
+#[derive(Parser)]
+#[command(
+    name = "skillfind",
+    version,
+    after_help = "Exit status: 0 found or valid, 1 nothing found or invalid, 2 error."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Rank skills for any text, best first
+    Search(Search),
+    /// List skills by name
+    List(List),
+    /// Give the rows of a slash popup
+    Complete(Complete),
+    /// Print one skill's instructions
+    Show(Show),
+    /// Print the message that a host sends for `/name arguments`
+    Expand(Expand),
+    /// Print the <available_skills> block of a system prompt
+    Catalog(CatalogArgs),
+    /// Say which skills were skipped, repaired, shadowed, disabled or untrusted, and why
+    Doctor(Doctor),
+    /// Validate skills against the Agent Skills specification
+    Check(Check),
+    /// Allow a workspace's own skills and settings
+    Trust(Trust),
+    /// Write a new skill from a template
+    New(New),
+    /// Look through and manage skills in the terminal
+    #[cfg(feature = "tui")]
+    Browse(Selection),
+    /// Build or update a stand-alone index
+    Index(Index),
+    /// Print every skill as a line of JSON, which `index` reads back
+    Export(Selection),
+    /// Check every byte of a stand-alone index
+    Verify(Verify),
+    /// Answer a host over stdio, or anyone over HTTP
+    #[cfg(any(feature = "stdio", feature = "http"))]
+    Serve(Serve),
+    /// Give an agent a `skill` tool over the Model Context Protocol
+    #[cfg(feature = "mcp")]
+    Mcp(Selection),
+    /// Suggest skills for a Claude Code UserPromptSubmit event on standard input
+    Hook(Selection),
+    /// Print a shell's completion script, which completes skill names too
+    Completions { shell: Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+fn host_parser() -> impl TypedValueParser<Value = Host> {
+    PossibleValuesParser::new(Host::all().map(Host::name)).try_map(|name| name.parse::<Host>())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which skills")]
+pub(super) struct Origin {
+    /// Only the skills under DIR; earlier roots win a name clash
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    root: Vec<PathBuf>,
+    /// The stand-alone index in DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "root")]
+    index: Option<PathBuf>,
+    /// One host's folders and rules, not the union of all
+    #[arg(long, value_name = "NAME", value_parser = host_parser())]
+    host: Option<Host>,
+}
+
+impl Origin {
+    pub(super) fn options(&self) -> Options {
+        let skills = match &self.index {
+            Some(folder) => Skills::Index(folder.clone()),
+            None if self.root.is_empty() => Skills::Discovered,
+            None => Skills::Roots(self.root.clone()),
+        };
+        Options { skills, host: self.host.unwrap_or_default(), ..Options::default() }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Selection {
+    #[command(flatten)]
+    pub(super) origin: Origin,
+    /// Only skills open to this audience
+    #[arg(long = "for", value_name = "AUDIENCE")]
+    audience: Option<Audience>,
+    /// Only skills of this scope
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Also private, disabled and shadowed skills, marked
+    #[arg(long)]
+    all: bool,
+    /// Only skills from the source with this label
+    #[arg(long, value_name = "LABEL")]
+    source: Option<String>,
+    /// Only skills in this category
+    #[arg(long)]
+    category: Option<String>,
+    /// Only skills with this tag
+    #[arg(long)]
+    tag: Option<String>,
+}
+
+impl Selection {
+    pub(super) fn filter(&self) -> Filter {
+        let Self { audience, scope, all, source, category, tag, .. } = self;
+        Filter {
+            audience: *audience,
+            scope: *scope,
+            all: *all,
+            source: source.clone(),
+            category: category.clone(),
+            tag: tag.clone(),
+        }
+    }
+}
+
+/// The options of a command that answers a question.
+#[derive(Args)]
+pub(super) struct Reading {
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) selection: Selection,
+}
+
+#[derive(Args)]
+pub(super) struct Paging {
+    /// At most N skills; 50 is the most
+    #[arg(long, short = 'n', value_name = "N")]
+    pub(super) limit: Option<usize>,
+    /// Pass over the first N
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) offset: usize,
+}
+
+#[derive(Args)]
+pub(super) struct Search {
+    /// Keywords, a sentence or a whole task; there is no syntax
+    #[arg(required = true)]
+    pub(super) query: Vec<String>,
+    /// Show why each result ranks where it does
+    #[arg(long)]
+    pub(super) explain: bool,
+    /// Count all matches by source, category and tag
+    #[arg(long, requires = "json")]
+    pub(super) facets: bool,
+    #[command(flatten)]
+    pub(super) paging: Paging,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct List {
+    /// Count the skills by source, category and tag
+    #[arg(long, requires = "json")]
+    pub(super) facets: bool,
+    #[command(flatten)]
+    pub(super) paging: Paging,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct HostEntries {
+    /// One of the host's own commands, which wins a name clash
+    #[arg(long, value_name = "NAME[=DESCRIPTION]")]
+    pub(super) command: Vec<String>,
+    /// One of the host's own agents, likewise
+    #[arg(long, value_name = "NAME[=DESCRIPTION]")]
+    pub(super) agent: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Complete {
+    /// The prompt up to the cursor, such as /rel or "fix it /skill:dep"
+    pub(super) text: String,
+    #[command(flatten)]
+    pub(super) entries: HostEntries,
+    #[command(flatten)]
+    pub(super) paging: Paging,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Show {
+    /// A name, plugin:name or id
+    #[arg(add = ArgValueCompleter::new(skill_names))]
+    pub(super) name: String,
+    /// Append the files under references/
+    #[arg(long)]
+    pub(super) references: bool,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Expand {
+    /// `/name arguments`, or a prompt with /skill:name in it
+    #[arg(required = true, add = ArgValueCompleter::new(skill_names))]
+    pub(super) line: Vec<String>,
+    #[command(flatten)]
+    pub(super) entries: HostEntries,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct CatalogArgs {
+    /// The most characters that the block may have
+    #[arg(long, value_name = "CHARS", default_value_t = Catalog::DEFAULT_BUDGET)]
+    pub(super) budget: usize,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Doctor {
+    /// Say why this skill is or is not offered
+    #[arg(add = ArgValueCompleter::new(skill_names))]
+    pub(super) name: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) origin: Origin,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// A SKILL.md, a skill's folder or a tree of skills
+    #[arg(required = true, value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Trust {
+    /// A folder of the workspace
+    #[arg(default_value = ".", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(super) directory: PathBuf,
+    /// Stop allowing them
+    #[arg(long)]
+    pub(super) revoke: bool,
+}
+
+#[derive(Args)]
+pub(super) struct New {
+    /// Lower-case letters, digits and hyphens
+    pub(super) name: String,
+    /// What the skill does, and when to use it
+    #[arg(long)]
+    pub(super) description: Option<String>,
+    /// The kind of skill
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) template: Template,
+    /// Whose skill it is
+    #[arg(long, default_value = "user", value_parser = PossibleValuesParser::new(["project", "user"]).map(|scope| if scope == "user" { Scope::User } else { Scope::Project }))]
+    pub(super) scope: Scope,
+    /// Write it in this host's folder, not in .agents/skills
+    #[arg(long, value_name = "NAME", value_parser = host_parser())]
+    pub(super) host: Option<Host>,
+    /// Write it in DIR
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with_all = ["scope", "host"])]
+    pub(super) root: Option<PathBuf>,
+    /// Do not open it in $EDITOR
+    #[arg(long)]
+    pub(super) no_edit: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Index {
+    /// A folder, a .skill, .zip or .tar.gz bundle, JSON Lines (also .gz), or - for standard input;
+    /// LABEL=PATH chooses how its ids start
+    #[arg(required = true, value_name = "SOURCE")]
+    pub(super) sources: Vec<PathBuf>,
+    /// The folder of the index
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(super) index: PathBuf,
+    /// Search front matter only
+    #[arg(long)]
+    pub(super) no_body: bool,
+    /// Write a line of JSON to FILE for each skip and repair
+    #[arg(long, value_name = "FILE")]
+    pub(super) report: Option<PathBuf>,
+    /// Fail, and keep the previous index, if anything is skipped
+    #[arg(long)]
+    pub(super) strict: bool,
+    /// Publish the index even if it has no skills
+    #[arg(long)]
+    pub(super) allow_empty: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// The folder of the index
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(super) index: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[cfg(any(feature = "stdio", feature = "http"))]
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("transport").required(true))]
+pub(super) struct Serve {
+    /// JSON-RPC 2.0 on standard input and output
+    #[cfg(feature = "stdio")]
+    #[arg(long, group = "transport")]
+    pub(super) stdio: bool,
+    #[cfg(feature = "http")]
+    #[command(flatten)]
+    pub(super) http: crate::front::http::Settings,
+    #[command(flatten)]
+    pub(super) selection: Selection,
+}

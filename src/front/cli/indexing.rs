@@ -1,0 +1,120 @@
+//! The commands around a stand-alone index.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::json;
+
+use super::args::{Index, Selection, Verify};
+use super::{open, print, print_value};
+use crate::front::{Outcome, note, plural};
+use crate::{Error, Filter, IndexOptions, IndexReport, ProblemKind, Source, build_index, text, verify_index};
+
+/// A shorter build is over before a bar could be read.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+const SKIPS_SHOWN: usize = 10;
+
+/// `LABEL=PATH`, unless a file has that very name.
+fn source(argument: &Path) -> Source {
+    let labelled = argument.to_str().filter(|_| !argument.exists()).and_then(|text| text.split_once('='));
+    match labelled.filter(|(label, _)| !label.is_empty() && !label.contains('/')) {
+        Some((label, path)) => Source { path: path.into(), label: Some(label.to_owned()) },
+        None => argument.into(),
+    }
+}
+
+pub(super) fn index(args: &Index) -> Outcome {
+    // A report that cannot be written should stop the run before anything is published.
+    let open_report = |path| File::options().create(true).append(true).open(path).map_err(Error::writing(path));
+    args.report.as_deref().map(open_report).transpose()?;
+    let report = build_with_progress(args)?;
+    if let Some(path) = &args.report {
+        File::create(path)
+            .and_then(|file| write_lines(file, report.problems.iter().map(Ok::<_, io::Error>)))
+            .map_err(Error::writing(path))?;
+    }
+    report.problems.iter().filter(|problem| problem.kind == ProblemKind::Skipped).take(SKIPS_SHOWN).for_each(note);
+    let IndexReport { indexed, skipped, repaired, copies, read, .. } = report;
+    let ignored = report.problems.iter().filter(|problem| problem.kind == ProblemKind::Ignored).count();
+    if args.report.is_none() && (skipped > SKIPS_SHOWN as u64 || ignored > 0) {
+        note(format!(
+            "{} passed over, such as links and remote plugins; --report FILE lists these and every skip",
+            plural(ignored, "other item")
+        ));
+    }
+    if args.json {
+        print_value(&report)?;
+    } else if report.published {
+        print(&format!(
+            "Indexed {} ({copies} copies, {repaired} repaired) and skipped {skipped}; {read} had to be read.\n",
+            plural(indexed, "skill")
+        ))?;
+    }
+    if indexed == 0 && !args.allow_empty {
+        return Err(Error::Refused(
+            "the sources hold no skills, so nothing was published; pass --allow-empty if that is right".to_owned(),
+        )
+        .into());
+    } else if !report.published {
+        note(format!("{skipped} skipped under --strict, so nothing was published"));
+    }
+    Ok(report.published)
+}
+
+fn build_with_progress(args: &Index) -> crate::Result<IndexReport> {
+    let (bar, started) = (ProgressBar::no_length(), Instant::now());
+    let style = |template| ProgressStyle::with_template(template).expect("the template is valid");
+    let styles =
+        [style("{spinner} Indexing: {human_pos} skills"), style("Indexing {wide_bar} {human_pos}/{human_len}")];
+    let show = |done: u64, total: Option<u64>| {
+        if done.is_multiple_of(64) && started.elapsed() > PROGRESS_DELAY {
+            bar.set_style(styles[usize::from(total.is_some())].clone());
+            total.inspect(|&total| bar.set_length(total));
+            bar.set_position(done);
+        }
+    };
+    let options = IndexOptions {
+        no_body: args.no_body,
+        strict: args.strict,
+        allow_empty: args.allow_empty,
+        on_progress: Some(&show),
+        cache_home: None,
+    };
+    let report = build_index(&args.sources.iter().map(|path| source(path)).collect::<Vec<_>>(), &args.index, &options);
+    bar.finish_and_clear();
+    report
+}
+
+/// Returns whether there was any line.
+fn write_lines<E: From<io::Error>>(
+    out: impl Write,
+    values: impl Iterator<Item = Result<impl Serialize, E>>,
+) -> Result<bool, E> {
+    let (mut out, mut any) = (BufWriter::with_capacity(1 << 16, out), false);
+    for value in values {
+        writeln!(out, "{}", text::printable_json(&serde_json::to_string(&value?).map_err(io::Error::from)?))?;
+        any = true;
+    }
+    out.flush()?;
+    Ok(any)
+}
+
+pub(super) fn export(args: &Selection) -> Outcome {
+    let snapshot = open(&args.origin)?.snapshot();
+    let view = snapshot.view(Filter { all: true, ..args.filter() });
+    write_lines(io::stdout().lock(), view.export().map(|record| Ok(record?)))
+}
+
+pub(super) fn verify(args: &Verify) -> Outcome {
+    let indexed = verify_index(&args.index)?;
+    if args.json {
+        print_value(&json!({ "whole": true, "indexed": indexed }))?;
+    } else {
+        print(&format!("The index is whole, and holds {}.\n", plural(indexed, "skill")))?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,5 @@
+//! The `skillfind` command.
+
+fn main() -> std::process::ExitCode {
+    skillfind::front::main()
+}
