@@ -150,7 +150,10 @@ impl Server {
             "doctor" => json!(self.engine.diagnose(parse::<Params>(request.params)?.name.as_deref())?),
             "check" => json!(crate::check(&parse::<Check>(request.params)?.paths)?),
             _ => {
-                return Err(fault(UNKNOWN_METHOD, format!("there is no method `{}`", crate::text::shorten(method, 80))));
+                return Err(fault(
+                    UNKNOWN_METHOD,
+                    format!("there is no method `{}`", crate::text::shorten(method, 80)),
+                ));
             }
         };
         serde_json::to_writer(out, &result).map_err(|error| fault(FAILED, error))

@@ -58,6 +58,7 @@ pub(super) fn split<'a>(block: Block<'a>, damaged: bool) -> Vec<Entry<'a>> {
         let indent = text.len() - content.len();
         let is_at_margin = margin.is_none_or(|margin| indent <= margin);
         let key = (is_at_margin || damaged).then(|| key_of(content)).flatten();
+        let is_odd_key = is_at_margin && content.starts_with(|c| !"#-]}".contains(c));
         match (key, entries.last_mut()) {
             (Some((key, inline)), last)
                 if is_at_margin || Flag::named(key).is_some() || is_misplaced(key, last.as_deref()) =>
@@ -66,12 +67,7 @@ pub(super) fn split<'a>(block: Block<'a>, damaged: bool) -> Vec<Entry<'a>> {
                 entries.push(Entry { key, inline, below: Vec::new(), line });
             }
             // In valid YAML this line is a key, though an odd one. Only prose is wrapped unindented.
-            (_, last)
-                if is_at_margin
-                    && !content.is_empty()
-                    && !content.starts_with(['#', '-', ']', '}'])
-                    && !(damaged && last.as_deref().is_some_and(is_prose)) =>
-            {
+            (_, last) if is_odd_key && last.as_deref().is_none_or(|last| !damaged || !is_prose(last)) => {
                 let (key, inline) = content.split_once(':').unwrap_or((content, ""));
                 entries.push(Entry { key: key.trim(), inline: inline.trim(), below: Vec::new(), line });
             }

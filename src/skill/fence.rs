@@ -72,7 +72,7 @@ fn starts_with_keys(text: &str) -> bool {
 /// Whether keys that follow a title or a comment are the skill's own, not an example in a code block.
 fn is_stray_front_matter(before: &str, after: &str) -> bool {
     let is_example = before.contains("```") && !before.trim_start().starts_with("```");
-    !is_example && starts_with_keys(after)
+    !is_example && lines(&after[..yaml_length(after)]).any(|line| has_telling_key(&line.to_lowercase()))
 }
 
 /// The front matter and the body, if a fence parts them.

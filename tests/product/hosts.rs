@@ -1,0 +1,86 @@
+//! One host's own view.
+
+use crate::sandbox::{Sandbox, column, has};
+
+fn trusted_project() -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    sandbox.enter("p");
+    sandbox.run("trust");
+    sandbox
+}
+
+#[test]
+fn each_host_sees_its_folders_and_the_default_sees_all() {
+    let sandbox = trusted_project();
+    let folders = [
+        ("o4", ".o4/skills"),
+        ("seri", ".seri/skills"),
+        ("jan", ".jan/agent/skills"),
+        ("android-studio", ".skills"),
+        ("android-studio", ".android-studio/skills"),
+        ("claude", ".claude/skills"),
+        ("codex", ".codex/skills"),
+        ("cursor", ".cursor/skills"),
+        ("gemini", ".gemini/skills"),
+        ("opencode", ".opencode/skill"),
+        ("copilot", ".github/skills"),
+        ("openclaw", "skills"),
+    ];
+    folders.iter().enumerate().for_each(|(at, (_, folder))| sandbox.skill(&format!("p/{folder}/s{at}"), ""));
+    assert_eq!(sandbox.json("list")["total"], folders.len());
+    for (at, (host, _)) in folders.iter().enumerate() {
+        let names = sandbox.names(&format!("list --host {host}"));
+        assert!(names.contains(&format!("s{at}")) && names.len() <= 3, "{host}: {names:?}");
+    }
+}
+
+#[test]
+fn names_and_precedence_follow_the_host() {
+    let sandbox = trusted_project();
+    ["p/.claude/skills/fmt", ".claude/skills/fmt", "p/.seri/skills/fmt"]
+        .iter()
+        .for_each(|folder| sandbox.skill(folder, "name: Format\nmodel: x"));
+    ["p/.agents/skills/twin", ".agents/skills/twin"].iter().for_each(|folder| sandbox.skill(folder, ""));
+    assert_eq!(column(&sandbox.json("search format --host claude"), "id"), ["user/.claude/skills/fmt/SKILL.md"]);
+    assert_eq!(sandbox.names("list --host claude"), ["fmt"]);
+    assert_eq!(sandbox.names("list --host seri"), ["format"]);
+    assert_eq!(sandbox.names("list --host codex"), ["twin", "twin"]);
+    has(&sandbox.run("doctor --host ra").out, &["ra needs the name `Format` to be its folder's"]);
+    has(&sandbox.run("doctor --host seri").out, &["SKILL.md:3: ignored: seri ignores the key `model`"]);
+}
+
+#[test]
+fn the_hosts_own_settings_are_honoured() {
+    let sandbox = trusted_project();
+    sandbox.write("p/.jan/agent/skills/flat.md", "One file");
+    ["p/.jan/agent/skills/off", "p/more/added", ".o4/skills/closed", ".jan/projects/p-1a/skills/stored"]
+        .iter()
+        .for_each(|folder| sandbox.skill(folder, ""));
+    sandbox.write(".jan/projects/p-1a/project.json", serde_json::json!({ "path": sandbox.path("p") }).to_string());
+    sandbox.write("p/.jan/agent/agent.toml", "[skills]\nenabled = ['flat', 'stored']");
+    sandbox.write("p/ra.config.yml", "agent:\n  skillDirs: [./more]");
+    sandbox.write(".o4/config.toml", "disabled_skills = ['closed']");
+    assert_eq!(sandbox.names("list --for model"), ["added", "closed", "flat", "stored"]);
+    assert_eq!(sandbox.names("list --for user"), ["added", "flat", "stored"]);
+}
+
+#[test]
+fn o4_keeps_builtins_for_the_model_and_checks_plugin_tools() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".o4/plugins/kit/.claude-plugin/plugin.json", r#"{"permissions":{"tools":["Read","Bash"]}}"#);
+    sandbox.skill(".o4/plugins/kit/skills/fine", "allowed-tools: Read, Bash(git add:*)");
+    sandbox.skill(".o4/plugins/kit/skills/greedy", "allowed-tools: [Read, Write]");
+    assert_eq!(sandbox.names("list --host o4"), ["kit:fine"]);
+    has(&sandbox.run("doctor greedy --host o4").out, &["the tool `Write`"]);
+
+    let builtins = vec![skillfind::Builtin { name: "own".into(), text: "Built in".into() }];
+    let snapshot =
+        skillfind::Engine::open(skillfind::Options { host: "o4".parse().unwrap(), builtins, ..sandbox.options() })
+            .unwrap()
+            .snapshot();
+    assert_eq!(
+        [skillfind::Audience::User, skillfind::Audience::Model]
+            .map(|audience| snapshot.view(audience).load("own").is_ok()),
+        [false, true]
+    );
+}

@@ -1,0 +1,52 @@
+//! The engine, shared and watched.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use skillfind::{Builtin, Error, Filter, Page, Snapshot};
+
+use crate::sandbox::{Sandbox, eventually};
+
+fn names(snapshot: &Snapshot) -> Vec<String> {
+    snapshot.view(Filter::default()).list(Page::default()).rows.iter().map(|row| row.name().to_owned()).collect()
+}
+
+#[test]
+fn a_snapshot_stays_as_it_was_until_a_current_one_is_asked_for() {
+    let sandbox = Sandbox::new();
+    let engine = sandbox.engine();
+    let before = engine.set_builtins(vec![Builtin { name: "own".into(), text: "Built in".into() }]).unwrap();
+    sandbox.skill(".agents/skills/new", "");
+    assert_eq!(names(&engine.snapshot()), ["own"]);
+    let shared = engine.clone();
+    assert_eq!(names(&std::thread::spawn(move || shared.current()).join().unwrap().unwrap()), ["new", "own"]);
+    assert_eq!(names(&before), ["own"]);
+    assert!(
+        matches!(before.view(Filter::default()).load("onw"), Err(Error::NotFound { suggestions, .. }) if suggestions == ["own"])
+    );
+}
+
+#[test]
+fn a_watcher_sees_new_folders_edits_sidecars_and_trust() {
+    let mut sandbox = Sandbox::new();
+    sandbox.skill("p/.claude/skills/theirs", "");
+    sandbox.enter("p");
+    let (engine, (sender, changes)) = (sandbox.engine(), mpsc::channel());
+    let _watcher = engine.watch(move |change| _ = sender.send(change.map(drop)));
+    let for_the_model = || engine.snapshot().view(skillfind::Audience::Model).list(Page::default()).total;
+
+    for _ in 0..2 {
+        sandbox.skill(".gemini/skills/group/a", "");
+        eventually(|| names(&engine.snapshot()) == ["a"]);
+        sandbox.skill(".gemini/skills/group/a", "name: b");
+        eventually(|| names(&engine.snapshot()) == ["b"]);
+        sandbox.write(".gemini/skills/group/a/agents/openai.yaml", "policy: {allow_implicit_invocation: false}");
+        eventually(|| for_the_model() == 0);
+        std::fs::remove_dir_all(sandbox.path(".gemini")).unwrap();
+    }
+    sandbox.run("trust");
+    eventually(|| names(&engine.snapshot()) == ["theirs"]);
+    sandbox.run("trust --revoke");
+    eventually(|| names(&engine.snapshot()).is_empty());
+    assert!(changes.recv_timeout(Duration::from_secs(5)).unwrap().is_ok());
+}

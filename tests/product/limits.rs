@@ -1,0 +1,74 @@
+//! Input just beyond each limit is refused, and input just within it is served.
+
+use serde_json::json;
+use skillfind::{Error, Filter, Page, SkillFile, limits};
+
+use crate::sandbox::{Sandbox, has};
+use crate::sources::{gzip, zip};
+
+#[test]
+fn front_matter_has_limits() {
+    let nested = |levels: usize| format!("a: {}{}", "[".repeat(levels), "]".repeat(levels));
+    let aliases = |count: usize| format!("a: &x [1]\nb: [{}]", "*x,".repeat(count));
+    let cases: [(&dyn Fn(usize) -> String, usize, &str); 5] = [
+        (&|bytes| format!("a: {}", "x".repeat(bytes - 4)), limits::FRONT_MATTER_BYTES, "64 KiB"),
+        (&nested, limits::FRONT_MATTER_DEPTH, "32 levels"),
+        (&|count| format!("a: x{}", "[".repeat(count)), limits::FRONT_MATTER_BRACKETS, "1024 brackets"),
+        (&aliases, limits::FRONT_MATTER_ALIASES, "16 aliases"),
+        (&|chars| format!("name: {}", "語".repeat(chars)), limits::NAME_CHARS, "256 characters"),
+    ];
+    for (keys, limit, message) in cases {
+        let parse = |size| SkillFile::parse(format!("---\n{}\n---\nBody", keys(size)).as_bytes(), "a");
+        assert!(parse(limit).is_ok(), "{message}");
+        has(&parse(limit + 1).unwrap_err().reason, &[message]);
+    }
+}
+
+#[test]
+fn a_query_has_a_limit() {
+    let snapshot = Sandbox::new().engine().snapshot();
+    let (view, longest) = (snapshot.view(Filter::default()), "word ".repeat(limits::QUERY_BYTES / 5));
+    assert!(view.search(&longest, Page::default()).is_ok());
+    assert!(matches!(view.search(&(longest + "beyond"), Page::default()), Err(Error::TooLong(_))));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn long_lines_and_bombs_are_refused_under_a_cap_on_memory_and_time() {
+    let sandbox = Sandbox::new();
+    let mebibyte = vec![b' '; 1 << 20];
+    sandbox.write(
+        "long.jsonl",
+        format!("{}\n{}", json!({ "name": "a", "x": "x".repeat(limits::JSON_LINE_BYTES) }), json!({ "name": "b" })),
+    );
+    sandbox.write("bomb.jsonl.gz", gzip(&mebibyte).repeat(4000));
+    let mut header = tar::Header::new_gnu();
+    header.set_path("filler").unwrap();
+    header.set_size(4000 << 20);
+    header.set_cksum();
+    sandbox.write("bomb.tar.gz", [gzip(header.as_bytes()), gzip(&mebibyte).repeat(4000)].concat());
+    let names: Vec<_> = (0..120).map(|number| format!("s{number}/SKILL.md")).collect();
+    sandbox.write("bomb.zip", zip(&names.iter().map(|name| (name.as_str(), &mebibyte[..])).collect::<Vec<_>>()));
+
+    for (source, status, message) in [
+        ("long.jsonl", 0, "longer than 8 MiB"),
+        ("bomb.jsonl.gz", 2, "archive bomb"),
+        ("bomb.tar.gz", 2, "archive bomb"),
+        ("bomb.zip", 2, "archive bomb"),
+    ] {
+        let script = format!(
+            "ulimit -d 400000; ulimit -t 30; exec {} index {source} --index ix",
+            env!("CARGO_BIN_EXE_skillfind")
+        );
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script])
+            .env_clear()
+            .env("HOME", &sandbox.home)
+            .env("RAYON_NUM_THREADS", "2")
+            .current_dir(&sandbox.home)
+            .output()
+            .unwrap();
+        has(&String::from_utf8_lossy(&output.stderr), &[message]);
+        assert_eq!(output.status.code(), Some(status), "{source}");
+    }
+}

@@ -1,0 +1,84 @@
+//! Installed plugins.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, column, has};
+
+#[test]
+fn claude_codes_registry_picks_the_version() {
+    let mut sandbox = Sandbox::new();
+    let cache = ".claude/plugins/cache/m/kit";
+    ["1.0.0", "1.1.0", "1.2.0"].iter().for_each(|version| sandbox.skill(&format!("{cache}/{version}/skills/fmt"), ""));
+    let install = |version| sandbox.path(&format!("{cache}/{version}"));
+    let records = json!([{ "scope": "project", "projectPath": sandbox.path("a"), "installPath": install("1.0.0") }, { "scope": "user", "installPath": install("1.1.0") }]);
+    sandbox.write(
+        ".claude/plugins/installed_plugins.json",
+        json!({ "version": 2, "plugins": { "kit@m": records } }).to_string(),
+    );
+    for (project, version) in [("a", "1.0.0"), ("b", "1.1.0")] {
+        sandbox.enter(project);
+        assert_eq!(sandbox.json("show fmt")["body"], format!("{cache}/{version}/skills/fmt\n"));
+    }
+    sandbox.skill(&format!("{cache}/1.1.0/skills/new"), "");
+    assert_eq!(sandbox.names("list"), ["kit:fmt", "kit:new"]);
+
+    sandbox.write(".claude/settings.json", r#"{"enabledPlugins":{"kit@m":false}}"#);
+    sandbox.write("b/.claude/settings.json", r#"{"enabledPlugins":{"kit@m":true}}"#);
+    has(&sandbox.run("doctor fmt").out, &["`kit@m` is turned off"]);
+    sandbox.run("trust");
+    assert_eq!(sandbox.json("list")["total"], 2);
+}
+
+#[test]
+fn entries_that_share_a_root_each_get_their_own_list() {
+    let sandbox = Sandbox::new();
+    ["a", "b"].iter().for_each(|name| sandbox.skill(&format!("repo/skills/{name}"), ""));
+    let entry = |name, skill| json!({ "name": name, "source": "./", "skills": [format!("./skills/{skill}")], "category": "Dev", "tags": [name] });
+    let remote = json!({ "name": "far", "source": { "source": "command", "command": "touch ran" } });
+    sandbox.write(
+        "repo/.claude-plugin/marketplace.json",
+        json!({ "plugins": [entry("one", "a"), entry("two", "b"), remote] }).to_string(),
+    );
+    let installed = json!([{ "installPath": sandbox.path("repo") }]);
+    sandbox.write(
+        ".claude/plugins/installed_plugins.json",
+        json!({ "plugins": { "one@m": installed, "two@m": installed } }).to_string(),
+    );
+    assert_eq!(sandbox.names("list"), ["one:a", "two:b"]);
+
+    sandbox.run("index repo --index ix --report report");
+    assert_eq!(column(&sandbox.json("list --index ix --category dev --tag two"), "plugin"), ["two"]);
+    has(&std::fs::read_to_string(sandbox.path("report")).unwrap(), &["`far` comes from a command, which is never run"]);
+}
+
+#[test]
+fn codex_and_cursor_manifests_are_read_and_a_bare_name_must_be_free() {
+    let sandbox = Sandbox::new();
+    ["1.9.0/own/fmt", "1.10.0/own/fmt", "1.10.0/skills/replaced"]
+        .iter()
+        .for_each(|path| sandbox.skill(&format!(".codex/plugins/cache/m/cx/{path}"), ""));
+    sandbox.write(".codex/plugins/cache/m/cx/1.10.0/.codex-plugin/plugin.json", r#"{"skills":"./own"}"#);
+    ["x/tools/fmt", "x/other/no"]
+        .iter()
+        .for_each(|path| sandbox.skill(&format!(".cursor/plugins/local/dir/{path}"), ""));
+    sandbox.write(
+        ".cursor/plugins/local/dir/.cursor-plugin/plugin.json",
+        r#"{"name":"cu","skills":["*/tools/*", "../../.."]}"#,
+    );
+    assert_eq!(sandbox.names("list"), ["cu:fmt", "cx:fmt"]);
+    has(sandbox.json("show cx:fmt")["body"].as_str().unwrap(), &["1.10.0"]);
+    sandbox.fails("show fmt", 1, "cu:fmt");
+    assert_eq!(sandbox.names("complete /cx:f")[0], "cx:fmt");
+    sandbox.write(".codex/config.toml", "[plugins.\"cx@m\"]\nenabled = false");
+    assert_eq!(sandbox.json("show fmt")["name"], "cu:fmt");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_plugins_skill_shows_once() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".cursor/plugins/local/kit/skills/fmt", "");
+    sandbox.link(".claude/skills/fmt", ".cursor/plugins/local/kit/skills/fmt");
+    assert_eq!(sandbox.names("list --all"), ["fmt"]);
+    assert_eq!(sandbox.json("show kit:fmt")["locations"][1]["source"], "plugin/kit");
+}

@@ -1,0 +1,117 @@
+//! What `index` reads.
+
+use std::io::{Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, column, has};
+
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in members {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(content).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_tree_is_walked_whole() {
+    let sandbox = Sandbox::new();
+    ["t/.hidden/a", "t/kit", "t/kit/skills/lint", "t/.git/no", "t/kit/node_modules/no", "outside/no"]
+        .iter()
+        .for_each(|folder| sandbox.skill(folder, ""));
+    sandbox.write("t/kit/scripts/go.sh", "");
+    #[cfg(unix)]
+    sandbox.link("t/out", "outside");
+    sandbox.run("index t --index ix");
+    assert_eq!(
+        column(&sandbox.json("list --index ix"), "path"),
+        [".hidden/a/SKILL.md", "kit/SKILL.md", "kit/skills/lint/SKILL.md"]
+    );
+    assert_eq!(sandbox.json("show kit --index ix")["files"], json!(["scripts/go.sh"]));
+}
+
+#[test]
+fn bundles_are_read_in_place_and_nothing_leads_out_of_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "one.skill",
+        zip(&[("one/agents/openai.yaml", b"policy:\n  allow_implicit_invocation: false"), ("one/SKILL.md", b"First")]),
+    );
+    sandbox.write("t/two.zip", zip(&[("SKILL.md", b"Second"), ("../up/SKILL.md", b"Escapes")]));
+    sandbox.write("t/broken.zip", "not a zip");
+    let mut tar = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
+    header.set_size(5);
+    tar.append_data(&mut header, "./three/SKILL.md", &b"Third"[..]).unwrap();
+    header.set_size(0);
+    header.set_entry_type(tar::EntryType::Symlink);
+    tar.append_link(&mut header, "link/SKILL.md", "/etc/hostname").unwrap();
+    sandbox.write("three.tar.gz", gzip(&tar.into_inner().unwrap()));
+
+    let ran = sandbox.run("index one.skill t three.tar.gz --index ix");
+    has(&ran.err, &["leads out of the bundle", "broken.zip: skipped", "it is a link"]);
+    assert_eq!(
+        column(&sandbox.json("list --index ix"), "id"),
+        ["one.skill/one/SKILL.md", "three.tar.gz/three/SKILL.md", "t/two.zip/SKILL.md"]
+    );
+    assert_eq!(sandbox.names("list --index ix --for model"), ["three", "two"]);
+}
+
+#[test]
+fn every_line_is_indexed_or_reported() {
+    let sandbox = Sandbox::new();
+    let lines = "\u{feff}{\"name\":\"a\",\"id\":7,\"tags\":\"x, y\",\"popularity\":\"12\"}\r\n\n{\"name\":\"b\",\"id\":\"7\"}\nnonsense\n{}\n{\"name\":\"c\",\"disable-model-invocation\":true}";
+    sandbox.write("in.jsonl.gz", gzip(lines.as_bytes()));
+    for (source, input) in [("in.jsonl.gz", ""), ("-", lines)] {
+        let ran = sandbox.run_with_input(&format!("index {source} --index ix --json --report report"), input);
+        has(&ran.out, &[r#"{"indexed":2,"skipped":3,"#]);
+        has(
+            &std::fs::read_to_string(sandbox.path("report")).unwrap(),
+            &[r#""line":4"#, "has no name", "repeats the id `7`"],
+        );
+        assert_eq!(
+            (ran.status, column(&sandbox.json("list --index ix --for model --tag y"), "id")),
+            (0, vec!["7".to_owned()])
+        );
+    }
+    sandbox.fails("index in.jsonl.gz --index ix --strict", 1, "nothing was published");
+    assert_eq!(column(&sandbox.json("list --index ix"), "source"), ["stdin"; 2]);
+}
+
+#[test]
+fn copies_collapse_namesakes_stay_and_popularity_breaks_only_near_ties() {
+    let sandbox = Sandbox::new();
+    sandbox.index([
+        json!({ "id": "a", "name": "pdf", "description": "Fill forms", "source": "one" }),
+        json!({ "id": "b", "name": "pdf", "description": "Fill forms", "source": "two" }),
+        json!({ "id": "c", "name": "pdf", "description": "Fill tables", "popularity": 50 }),
+        json!({ "id": "d", "name": "famous", "description": "Other", "body": "fill", "popularity": 1e9 }),
+    ]);
+    let ids = |line| column(&sandbox.json(&format!("{line} --index ix")), "id");
+    assert_eq!(
+        [ids("search pdf"), ids("search fill"), ids("search forms pdf"), ids("list --source two")],
+        [&["c", "a"][..], &["c", "a", "d"], &["a", "c"], &["a"]]
+    );
+    assert_eq!(sandbox.json("show b --index ix")["locations"][1]["source"], "two");
+}
+
+#[test]
+fn no_body_searches_front_matter_and_still_shows_the_body() {
+    let sandbox = Sandbox::new();
+    sandbox.index([json!({ "name": "a", "description": "x", "body": "zebra" })]);
+    sandbox.run("index records.jsonl --index ix --no-body");
+    assert_eq!(
+        (sandbox.run("search zebra --index ix").status, sandbox.json("show a --index ix")["body"].clone()),
+        (1, json!("zebra"))
+    );
+}
