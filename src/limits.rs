@@ -1,4 +1,4 @@
-//! Every limit on input. Each is far above real use; `docs/reference.md` lists them for users.
+//! Every limit on input. Each is far above real use; `docs/limits.md` lists them for users.
 
 use std::io::{self, BufRead, Read};
 

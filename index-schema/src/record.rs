@@ -39,6 +39,10 @@ pub struct Record {
     /// The other keys of its front matter, the invocation flags among them.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub frontmatter: Map<String, Value>,
+    /// Keys of a JSON Lines record that mean nothing to skillfind. They are kept, but do not tell
+    /// a skill from its copies.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub extra: Map<String, Value>,
     /// Its instructions, unchanged.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub body: String,

@@ -42,12 +42,11 @@ pub struct RowEntry {
 }
 
 impl RowEntry {
-    /// Where a field lies in the row text section.
+    /// Where a field lies, from `start`.
     #[inline]
     pub fn range(&self, field: RowField) -> Range<usize> {
-        let from = (field as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        let at = |offset: u32| (self.start as usize).wrapping_add(offset as usize);
-        at(from)..at(self.ends[field as usize])
+        (field as usize).checked_sub(1).map_or(0, |previous| self.ends[previous] as usize)
+            ..self.ends[field as usize] as usize
     }
 }
 

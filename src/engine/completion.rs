@@ -6,7 +6,7 @@ use skillfind_index_schema::Record;
 use super::view::check_length;
 use super::{Page, View};
 use crate::index::build::in_memory;
-use crate::index::{Index, Row, command_word};
+use crate::index::{Doc, Index, Row, command_word};
 use crate::query::{self, Audience, Filter, Sieve, Tier};
 use crate::{Result, text};
 
@@ -70,14 +70,11 @@ impl Commands {
         self.commands.iter().any(|command| command_word(&command.name).eq_ignore_ascii_case(name))
     }
 
-    fn complete(&self, typed: &str, wanted: usize) -> Vec<(Tier, Row<'_>, Option<&Command>)> {
+    fn complete(&self, typed: &str, wanted: usize) -> Vec<(Tier, &Index, Doc, Option<&Command>)> {
         let Some(index) = &self.index else { return Vec::new() };
-        let found = query::complete(index, &Sieve::new(index, &Filter::default()), typed, wanted)
-            .into_iter()
-            .map(|(doc, tier)| (tier, index.row(doc)));
-        found
-            .map(|(tier, row)| (tier, row, row.id().parse().ok().and_then(|at: usize| self.commands.get(at))))
-            .collect()
+        let command = |doc| index.row(doc).id().parse().ok().and_then(|at: usize| self.commands.get(at));
+        let found = query::complete(index, &Sieve::new(index, &Filter::default()), typed, wanted);
+        found.into_iter().map(|(doc, tier)| (tier, index, doc, command(doc))).collect()
     }
 }
 
@@ -176,13 +173,16 @@ impl<'a> View<'a> {
         let skills_only = name.strip_prefix(SKILL_PREFIX);
         let (typed, index) = (skills_only.unwrap_or(name), self.index());
 
-        let mut found = if skills_only.is_some() { Vec::new() } else { commands.complete(typed, page.wanted()) };
+        let own = if skills_only.is_some() { Vec::new() } else { commands.complete(typed, page.wanted()) };
         let skills = query::complete(index, &self.open_to(Audience::User).sieve, typed, page.wanted());
-        found.extend(skills.into_iter().map(|(doc, tier)| (tier, index.row(doc), None)));
+        index.warm_rows(skills.iter().skip(page.offset).take(page.limit).map(|&(doc, _)| doc));
+        let mut found: Vec<_> =
+            own.into_iter().chain(skills.into_iter().map(|(doc, tier)| (tier, index, doc, None))).collect();
         found.sort_by_key(|(tier, ..)| *tier);
 
         let key = text::name_key(typed);
-        let (rows, more) = page.cut(found, |(tier, row, command)| {
+        let (rows, more) = page.cut(found, |(tier, index, doc, command)| {
+            let row = index.row(doc);
             let name = row.command();
             let prefix =
                 if skills_only.is_some() || command.is_none() && commands.claims(&name) { SKILL_PREFIX } else { "" };

@@ -122,6 +122,7 @@ impl<'a> View<'a> {
         let index = self.index();
         let plan = Plan::new(index, &self.sieve, query)?;
         let ranked = query::search(index, &self.sieve, &plan, query, page.wanted())?;
+        index.warm_rows(ranked.iter().skip(page.offset).take(page.limit).map(|&(doc, ..)| doc));
         let (hits, more) = page.cut(ranked, |(doc, score, is_named)| Hit { row: index.row(doc), score, is_named });
         Ok(Results { hits, more, index, plan })
     }

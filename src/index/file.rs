@@ -130,11 +130,27 @@ impl Index {
         LetterPairs(table(self.section(section::LETTER_PAIRS)))
     }
 
+    /// A doc's entry, and the row text from its start on.
     #[inline]
-    pub(crate) fn row(&self, doc: Doc) -> Row<'_> {
+    fn entry(&self, doc: Doc) -> (&RowEntry, &[u8]) {
         const MISSING: &RowEntry = &RowEntry { start: 0, frame: 0, ends: [0; _] };
         let entry = table(&self.rows).get(doc as usize).unwrap_or(MISSING);
-        Row { doc, entry, text: &self.row_text, flags: self.flags.get(doc as usize).copied().unwrap_or_default() }
+        (entry, self.row_text.get(entry.start as usize..).unwrap_or_default())
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, doc: Doc) -> Row<'_> {
+        let (entry, bytes) = self.entry(doc);
+        Row::new(doc, entry, bytes, self.flags.get(doc as usize).copied().unwrap_or_default())
+    }
+
+    /// Brings rows into the CPU's cache. With no branch between them, their misses overlap.
+    pub(crate) fn warm_rows(&self, docs: impl Iterator<Item = Doc> + Clone) {
+        let docs = docs.take(limits::PAGE);
+        let entries =
+            docs.clone().fold(0, |sum, doc| sum ^ self.entry(doc).0.range(schema::RowField::Details).end as u8);
+        let lines = |text: &[u8]| (0..8).fold(0, |sum, line| sum ^ text.get(line * 64).unwrap_or(&0));
+        std::hint::black_box(docs.fold(entries, |sum, doc| sum ^ lines(self.entry(doc).1)));
     }
 
     pub(crate) fn find_id(&self, id: &str) -> Option<&IdEntry> {

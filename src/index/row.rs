@@ -77,21 +77,27 @@ pub struct Details {
 pub struct Row<'a> {
     pub(crate) doc: Doc,
     pub(crate) entry: &'a RowEntry,
-    pub(super) text: &'a [u8],
-    pub(super) flags: u8,
+    /// Its fields that are text, checked as one.
+    text: &'a str,
+    /// All of its fields.
+    bytes: &'a [u8],
+    flags: u8,
 }
 
 impl<'a> Row<'a> {
     #[inline]
-    pub(crate) fn bytes(&self, field: RowField) -> &'a [u8] {
-        self.text.get(self.entry.range(field)).unwrap_or_default()
+    pub(super) fn new(doc: Doc, entry: &'a RowEntry, bytes: &'a [u8], flags: u8) -> Self {
+        let text =
+            bytes.get(..entry.range(RowField::Details).end).and_then(|text| simdutf8::basic::from_utf8(text).ok());
+        Self { doc, entry, text: text.unwrap_or_default(), bytes, flags }
     }
 
     #[inline]
     pub(crate) fn text(&self, field: RowField) -> &'a str {
-        simdutf8::basic::from_utf8(self.bytes(field)).unwrap_or_default()
+        self.text.get(self.entry.range(field)).unwrap_or_default()
     }
 
+    #[inline]
     fn optional(&self, field: RowField) -> Option<&'a str> {
         Some(self.text(field)).filter(|text| !text.is_empty())
     }
@@ -166,7 +172,7 @@ impl<'a> Row<'a> {
 
     /// Tags, copies and the like. Unlike the other methods, this one allocates.
     pub fn details(&self) -> Details {
-        serde_json::from_slice(self.bytes(RowField::Details)).unwrap_or_default()
+        serde_json::from_str(self.text(RowField::Details)).unwrap_or_default()
     }
 
     /// Its `SKILL.md`, relative to its source.
@@ -194,7 +200,7 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn local_path(&self, field: RowField) -> Option<PathBuf> {
-        let bytes = self.bytes(field);
+        let bytes = self.bytes.get(self.entry.range(field)).unwrap_or_default();
         #[cfg(unix)]
         let path = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes);
         #[cfg(not(unix))]

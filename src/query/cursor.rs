@@ -9,8 +9,8 @@ use crate::index::{Doc, Index, follower_mark};
 
 /// Postings in one of tantivy's blocks.
 const BLOCK: usize = 128;
-/// Docs whose scores are summed at a time: few enough to stay in the CPU's cache.
-pub(super) const WINDOW: usize = if cfg!(test) { 256 } else { 1 << 15 };
+/// Docs whose scores are summed at a time: few enough to stay in the CPU's nearest cache.
+pub(super) const STRIDE: usize = if cfg!(test) { 256 } else { 1 << 13 };
 
 /// A phrase lifts a faint match most: by this much of what its weight falls short of the greatest.
 const PHRASE_LIFT: f32 = 2.2;
@@ -78,16 +78,23 @@ impl Cursor {
         })
     }
 
-    /// Adds the points of all docs before `end` to their places in the window.
+    /// Adds the points of all docs before `end` to their places in the stride.
     #[inline(always)]
-    pub(super) fn add_until(&mut self, end: Doc, scores: &mut [u16; WINDOW]) {
+    pub(super) fn add_until(&mut self, end: Doc, scores: &mut [u16; STRIDE]) {
         let mut points = [0; BLOCK];
         while let Some(&last) = self.postings.docs().last() {
             let docs = &self.postings.docs()[self.next..];
             let docs = if last < end { docs } else { &docs[..docs.partition_point(|&doc| doc < end)] };
             let payloads = &self.postings.freqs()[self.next..][..docs.len()];
-            for (points, &payload) in points.iter_mut().zip(payloads) {
-                *points = self.rates.points(Payload(payload));
+            let mut weigh = |rates: Rates| {
+                points.iter_mut().zip(payloads).for_each(|(points, &payload)| *points = rates.points(Payload(payload)))
+            };
+            // Spelling out the zeros lets the compiler drop the test for a phrase.
+            match self.rates {
+                Rates { phrase_per_shortfall: 0, phrase_in_headline: 0, per_weight, .. } => {
+                    weigh(Rates { per_weight, ..Rates::default() })
+                }
+                rates => weigh(rates),
             }
             if let Some(partner) = &mut self.partner {
                 for ((points, &doc), &payload) in points.iter_mut().zip(docs).zip(payloads) {
@@ -95,7 +102,7 @@ impl Cursor {
                 }
             }
             for (&doc, &points) in docs.iter().zip(&points) {
-                let score = &mut scores[doc as usize % WINDOW];
+                let score = &mut scores[doc as usize % STRIDE];
                 *score = score.wrapping_add(points);
             }
             if last >= end {

@@ -27,11 +27,14 @@ pub(super) fn alternatives(
 ) -> Result<Option<usize>> {
     let word = &words[at];
     let skills = visible_skills(planner, own)?;
-    if word.lower.starts_with(text::is_ideographic) || !word.lower.chars().all(char::is_alphanumeric) {
+    let (is_rare, is_last) = (skills < limits::PAGE, at + 1 == words.len());
+    if !is_rare && !is_last
+        || word.lower.starts_with(text::is_ideographic)
+        || !word.lower.chars().all(char::is_alphanumeric)
+    {
         return Ok(own);
     }
     let is_short_query = words.len() <= SHORT_QUERY_WORDS;
-    let is_rare = skills < limits::PAGE;
     let in_headlines =
         || planner.index.keys.exact(KeyKind::Word, &word.lower).iter().any(|&doc| planner.sieve.admits(doc));
     let is_strange = !in_headlines();
@@ -39,7 +42,7 @@ pub(super) fn alternatives(
     let length = word.lower.chars().count();
 
     let shortest = if skills > 0 { 4 } else { 2 + usize::from(words.len() > 1) };
-    let may_be_unfinished = is_short_query && length >= shortest && (is_strange || is_rare && at + 1 == words.len());
+    let may_be_unfinished = is_short_query && length >= shortest && (is_strange || is_rare && is_last);
     let mut guesses = (if may_be_unfinished { completions(planner, word) } else { Vec::new() }, Match::Completed);
     if guesses.0.is_empty()
         && is_strange

@@ -7,6 +7,7 @@ use crate::text;
 
 /// The most characters of a line that are shown for a match in it.
 const LINE_CHARS: usize = 200;
+const LINES_COMPARED: usize = 12;
 
 /// Marks the words of a query in names, descriptions and bodies.
 #[derive(Clone, Debug, Default)]
@@ -34,33 +35,22 @@ impl Highlighter {
     }
 
     fn matches(&self, word: &str) -> bool {
-        let folded = text::fold(word);
-        // Stemming is slow, and never changes how a word starts.
-        let initial = folded.as_bytes().first().map(u8::to_ascii_lowercase).filter(u8::is_ascii);
-        if initial.is_some_and(|initial| !self.terms.iter().any(|term| term.as_bytes().first() == Some(&initial))) {
+        // Stemming is slow, and changes no more than the last two letters of what it keeps.
+        let may_match = |word: &str, term: &String| {
+            let start = &term.as_bytes()[..term.len().saturating_sub(2).max(1).min(term.len())];
+            word.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        };
+        if word.is_ascii() && !self.terms.iter().any(|term| may_match(word, term)) {
             return false;
         }
-        let lower = text::lowercase(&folded);
-        let may_match = |term: &String| lower.as_bytes().starts_with(&term.as_bytes()[..term.len().saturating_sub(2)]);
-        self.terms.iter().any(may_match) && self.terms.iter().any(|term| *term == text::term(&lower))
+        self.terms.contains(&text::term(&text::lowercase(&text::fold(word))).into_owned())
     }
 
-    /// The part of the line of `body` that has the most different matches.
+    /// The part of a line of `body` that matches: of the first such lines, the one that matches most.
     pub(crate) fn best_line(&self, body: &str) -> Option<String> {
-        let mut best = (0, "", 0);
-        for line in body.lines() {
-            let ranges = self.ranges(line);
-            let mut words: Vec<_> = ranges.iter().map(|range| line[range.clone()].to_lowercase()).collect();
-            words.sort_unstable();
-            words.dedup();
-            if words.len() > best.0 {
-                best = (words.len(), line, ranges[0].start);
-            }
-            if best.0 >= self.terms.len().min(2) {
-                break;
-            }
-        }
-        let (1.., line, first_match) = best else { return None };
+        let lines = body.lines().map(|line| (line, self.ranges(line))).skip_while(|(_, ranges)| ranges.is_empty());
+        let (line, ranges) = lines.take(LINES_COMPARED).min_by_key(|(_, ranges)| std::cmp::Reverse(ranges.len()))?;
+        let first_match = ranges[0].start;
         let start = if first_match > 60 { line.ceil_char_boundary(first_match - 30) } else { 0 };
         Some(format!("{}{}", if start > 0 { "…" } else { "" }, text::shorten(line[start..].trim(), LINE_CHARS)))
     }

@@ -1,6 +1,7 @@
 //! From the text of a query to weighed clauses. `docs/ranking.md` says how the numbers were fitted.
 
 use foldhash::HashMap;
+use skillfind_index_schema::KeyKind;
 
 use super::clause::{Clause, Correction, Match, Term};
 use super::{Sieve, guess};
@@ -56,7 +57,13 @@ impl Plan {
         let words = words(query);
         let plan = Self { clauses: Vec::with_capacity(words.len().min(64) + 4), corrections: Vec::new() };
         let verbosity = (words.len().clamp(2, 200) as f32 / 4.0).ln();
-        let mut planner = Planner { index, sieve, plan, seen: HashMap::default(), verbosity };
+        let mut planner = Planner {
+            index,
+            sieve,
+            plan,
+            seen: HashMap::with_capacity_and_hasher(2 * words.len().min(64), Default::default()),
+            verbosity,
+        };
 
         let mut own = planner.add_words(&words)?;
         let mut guesses = 0;
@@ -138,7 +145,9 @@ impl Planner<'_> {
                 .map(|part| self.add(&text::term(part), Match::Part, emphasis))
                 .collect::<Result<Vec<_>>>()?;
             self.link(&parts);
-            if let Some(whole) = &word.joined {
+            let is_written =
+                |whole: &&String| words.len() <= 2 || !self.index.keys.exact(KeyKind::Word, whole).is_empty();
+            if let Some(whole) = word.joined.as_ref().filter(is_written) {
                 self.add(&text::term(whole), Match::Joined, word.emphasis * joined)?;
             }
             let next = words.get(at + 1).map_or("", |next| &next.stem);
@@ -169,7 +178,7 @@ impl Planner<'_> {
 
 /// The query's words, less its stop words unless it has no others.
 fn words(query: &str) -> Vec<Word> {
-    let mut words: Vec<Word> = Vec::new();
+    let mut words: Vec<Word> = Vec::with_capacity(8);
     text::tokens(&text::fold(query), |token, role| {
         let lower = text::lowercase(token).into_owned();
         match (role, words.last_mut()) {

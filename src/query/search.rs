@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use serde::Serialize;
 
 use super::clause::Match;
-use super::cursor::{Cursor, Rates, WINDOW};
+use super::cursor::{Cursor, Rates, STRIDE};
 use super::resolve::namesakes;
 use super::top::{CHUNK, Top};
 use super::{Plan, Sieve};
@@ -16,6 +16,9 @@ use crate::index::{Doc, Index};
 
 /// The points of a skill that has all that a query can give. It leaves room for popularity.
 const FULL_POINTS: f32 = 60_000.0;
+
+/// Docs among which the best are picked at a time. The more there are, the higher the first threshold.
+const WINDOW: usize = 4 * STRIDE;
 
 thread_local!(static SCORES: RefCell<Box<Window>> = RefCell::new(bytemuck::zeroed_box()));
 
@@ -109,9 +112,11 @@ fn score_window<'w>(
     window: &'w mut [u16; WINDOW],
 ) -> &'w mut [u16] {
     let length = (index.flags().len() - first).min(WINDOW).next_multiple_of(CHUNK);
-    window[..length].fill(0);
-    for cursor in cursors {
-        cursor.add_until((first + WINDOW) as Doc, window);
+    for (stride, start) in window.as_chunks_mut::<STRIDE>().0.iter_mut().zip((0..length).step_by(STRIDE)) {
+        stride[..STRIDE.min(length - start)].fill(0);
+        for cursor in &mut *cursors {
+            cursor.add_until((first + start + STRIDE) as Doc, stride);
+        }
     }
     let scores = &mut window[..length];
     for (score, &popularity) in scores.iter_mut().zip(index.popularity().get(first..).unwrap_or_default()) {

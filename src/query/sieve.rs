@@ -96,7 +96,7 @@ impl<'a> Sieve<'a> {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(&self, doc: Doc) -> bool {
         self.admits_without(doc, 0)
     }
@@ -106,7 +106,7 @@ impl<'a> Sieve<'a> {
         self.admits_without(doc, flag::SHADOWED)
     }
 
-    #[inline]
+    #[inline(always)]
     fn admits_without(&self, doc: Doc, ignored: u8) -> bool {
         self.flags.get(doc as usize).is_some_and(|&flags| self.allowed >> (flags & !ignored & 127) & 1 != 0)
             && self.facets.iter().all(|facet| self.doc_facets.get(doc as usize).contains(facet))

@@ -14,7 +14,7 @@ pub(crate) enum Flag {
 }
 
 impl Flag {
-    pub(super) fn named(key: &str) -> Option<Self> {
+    pub(crate) fn named(key: &str) -> Option<Self> {
         [Self::UserInvocable, Self::DisableModelInvocation].into_iter().find(|flag| canonical(key) == Some(flag.key()))
     }
 

@@ -120,14 +120,16 @@ pub(crate) fn parse_record(line: &[u8], label: &str) -> Result<Record, Problem> 
         list => strings(&list),
     };
     record.files = strings(&keys.shift_remove("files").unwrap_or_default());
-    record.frontmatter = match keys.shift_remove("frontmatter").unwrap_or_default() {
-        Value::Object(frontmatter) => frontmatter,
-        Value::Null => FrontMatter::new(),
-        _ => return Err(refuse("`frontmatter` is not an object".to_owned())),
+    let mut object = |key: &str| match keys.shift_remove(key).unwrap_or_default() {
+        Value::Object(pairs) => Ok(pairs),
+        Value::Null => Ok(FrontMatter::new()),
+        _ => Err(refuse(format!("`{key}` is not an object"))),
     };
-    // A flag written beside `name` must hide the skill too, so unknown keys are kept.
+    (record.frontmatter, record.extra) = (object("frontmatter")?, object("extra")?);
+    // A flag written beside `name` must hide the skill too.
     for (key, value) in keys {
-        record.frontmatter.entry(key).or_insert(value);
+        let home = if skill::Flag::named(&key).is_some() { &mut record.frontmatter } else { &mut record.extra };
+        home.entry(key).or_insert(value);
     }
     Ok(record)
 }

@@ -16,22 +16,26 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     while !rest.is_empty() {
         folded.push_str(&rest[..ascii]);
         rest = &rest[ascii..];
-        let (run, after) = rest.split_at(rest.bytes().take_while(|byte| !byte.is_ascii()).count());
-        if run.chars().all(is_already_folded) {
+        let is_plain = rest.starts_with(is_already_folded);
+        let run;
+        (run, rest) =
+            rest.split_at(rest.find(|c: char| c.is_ascii() || is_already_folded(c) != is_plain).unwrap_or(rest.len()));
+        if is_plain {
             folded.push_str(run);
         } else {
             // Recomposing restores Hangul syllables and voiced kana, whose marks are not accents.
             folded.extend(run.chars().map(without_stroke).nfkd().filter(|&c| !is_ignored(c)).nfc());
         }
-        rest = after;
         ascii = ascii_prefix(rest);
     }
     Cow::Owned(folded)
 }
 
-/// Lower-cases folded text, borrowing it when it is lower-case ASCII already.
+/// Lower-cases folded text, borrowing it where that plainly changes nothing.
 pub(crate) fn lowercase(text: &str) -> Cow<'_, str> {
-    if !text.is_ascii() {
+    if text.starts_with(super::is_ideographic) && text.chars().all(super::is_ideographic) {
+        Cow::Borrowed(text)
+    } else if !text.is_ascii() {
         Cow::Owned(text.to_lowercase().replace('ß', "ss").replace('ς', "σ"))
     } else if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
         Cow::Owned(text.to_ascii_lowercase())
@@ -46,7 +50,7 @@ fn ascii_prefix(text: &str) -> usize {
 
 /// Dashes, quotes, box drawing and Han make up most non-ASCII text, and need no table look-up.
 fn is_already_folded(c: char) -> bool {
-    matches!(c, '\u{2012}'..='\u{2016}' | '\u{2018}'..='\u{2023}' | '\u{2500}'..='\u{27bf}' | '\u{4e00}'..='\u{9fff}')
+    matches!(c, '\u{2012}'..='\u{2016}' | '\u{2018}'..='\u{2023}' | '\u{2190}'..='\u{2199}' | '\u{2500}'..='\u{27bf}' | '\u{4e00}'..='\u{9fff}')
 }
 
 /// Accents, and the invisible marks that editors leave inside words.

@@ -136,7 +136,9 @@ fn with_symbols(text: &[u8], Range { start, end }: Range<usize>) -> Range<usize>
 /// Splits a run that holds non-ASCII characters, of which any may be punctuation.
 #[inline(never)]
 fn split_mixed_run(text: &str, run: Range<usize>, visit: &mut impl FnMut(Range<usize>)) {
-    let is_letter = |c: char| !is_ideographic(c) && (c.is_alphanumeric() || is_combining_mark(c));
+    // Tables and arrows are drawn with these, and Unicode's own tables are slow to dismiss them.
+    let is_alphanumeric = |c: char| !matches!(c, '\u{2000}'..='\u{2bff}') && c.is_alphanumeric();
+    let is_letter = |c: char| !is_ideographic(c) && (is_alphanumeric(c) || is_combining_mark(c));
     let mut chars = text[run.clone()].char_indices().map(|(at, c)| (run.start + at, c)).peekable();
     while let Some((mut start, first)) = chars.next() {
         let mut end = start + first.len_utf8();
@@ -149,7 +151,7 @@ fn split_mixed_run(text: &str, run: Range<usize>, visit: &mut impl FnMut(Range<u
             if alone {
                 visit(start..end);
             }
-        } else if first.is_alphanumeric() {
+        } else if is_alphanumeric(first) {
             while let Some((at, c)) = chars.next_if(|&(_, c)| is_letter(c)) {
                 end = at + c.len_utf8();
             }

@@ -10,8 +10,11 @@ const MAX_TERM_BYTES: usize = 40;
 /// The stem of a lower-case word.
 pub(crate) fn term(word: &str) -> Cow<'_, str> {
     let word = &word[..word.floor_char_boundary(MAX_TERM_BYTES)];
-    // The stemmer would merge `ios` with `io` and `aws` with `aw`.
-    if word.len() <= 3 || !word.is_ascii() {
+    // The stemmer would merge `ios` with `io`, and is slow to find that a word has no ending.
+    if word.len() <= 3
+        || !word.is_ascii()
+        || !word.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y'])
+    {
         return Cow::Borrowed(word);
     }
     Stemmer::create(Algorithm::English).stem(word)
@@ -34,4 +37,19 @@ pub(crate) fn is_stop_word(word: &str) -> bool {
         | "ve" | "very" | "was" | "we" | "were" | "what" | "when" | "where" | "which" | "while"
         | "who" | "why" | "will" | "with" | "would" | "you" | "your"
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_the_stemmer_changes_no_stem() {
+        let mut rng = fastrand::Rng::with_seed(12);
+        for _ in 0..20_000 {
+            let middle = rng.choice(["", "ing", "ed", "ation", "iz", "ie", "ll"]).unwrap();
+            let word = format!("{}ona{middle}{}", rng.lowercase(), rng.alphanumeric().to_ascii_lowercase());
+            assert_eq!(term(&word), Stemmer::create(Algorithm::English).stem(&word));
+        }
+    }
 }

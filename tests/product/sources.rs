@@ -93,7 +93,7 @@ fn copies_collapse_namesakes_stay_and_popularity_breaks_only_near_ties() {
     let sandbox = Sandbox::new();
     sandbox.index([
         json!({ "id": "a", "name": "pdf", "description": "Fill forms", "source": "one" }),
-        json!({ "id": "b", "name": "pdf", "description": "Fill forms", "source": "two" }),
+        json!({ "id": "b", "name": "pdf", "description": "Fill forms", "source": "two", "fetched": 2 }),
         json!({ "id": "c", "name": "pdf", "description": "Fill tables", "popularity": 50 }),
         json!({ "id": "d", "name": "famous", "description": "Other", "body": "fill", "popularity": 1e9 }),
     ]);

@@ -16,7 +16,7 @@ use crate::{Error, Filter, IndexOptions, IndexReport, ProblemKind, Source, build
 
 /// A shorter build is over before a bar could be read.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
-const SKIPS_SHOWN: usize = 10;
+const PROBLEMS_SHOWN: usize = 10;
 
 /// `LABEL=PATH`, unless a file has that very name.
 fn source(argument: &Path) -> Source {
@@ -37,20 +37,18 @@ pub(super) fn index(args: &Index) -> Outcome {
             .and_then(|file| write_lines(file, report.problems.iter().map(Ok::<_, io::Error>)))
             .map_err(Error::writing(path))?;
     }
-    report.problems.iter().filter(|problem| problem.kind == ProblemKind::Skipped).take(SKIPS_SHOWN).for_each(note);
-    let IndexReport { indexed, skipped, repaired, copies, read, .. } = report;
-    let ignored = report.problems.iter().filter(|problem| problem.kind == ProblemKind::Ignored).count();
-    if args.report.is_none() && (skipped > SKIPS_SHOWN as u64 || ignored > 0) {
-        note(format!(
-            "{} passed over, such as links and remote plugins; --report FILE lists these and every skip",
-            plural(ignored, "other item")
-        ));
+    let of_kind = |kind| report.problems.iter().filter(move |problem| problem.kind == kind);
+    let mut left_out = of_kind(ProblemKind::Skipped).chain(of_kind(ProblemKind::Ignored));
+    left_out.by_ref().take(PROBLEMS_SHOWN).for_each(note);
+    if let rest @ 1.. = left_out.count() {
+        note(format!("and {rest} more; --report FILE lists them all"));
     }
+    let IndexReport { indexed, skipped, repaired, copies, read, .. } = report;
     if args.json {
         print_value(&report)?;
     } else if report.published {
         print(&format!(
-            "Indexed {} ({copies} copies, {repaired} repaired) and skipped {skipped}; {read} had to be read.\n",
+            "Indexed {} and skipped {skipped} (read: {read}, repaired: {repaired}, copies: {copies}).\n",
             plural(indexed, "skill")
         ))?;
     }

@@ -152,11 +152,11 @@ impl<'a> Builder<'a> {
             output.section(section::PROBLEMS, &to_json(problems))?;
             let vocabulary = std::mem::take(&mut *lock(&vocabulary));
             output.section(section::VOCABULARY, &vocabulary.strings.to_bytes())?;
-            let (rows_digest, order) = rayon::join(|| rows::write(&output, &listings), || vocabulary.sorted());
-            let (dead_terms, keys) = rayon::join(
-                || postings::write(&output, &listings, vocabulary.strings.lists(), &order),
-                || keys::build(&listings),
-            );
+            let write_rows_and_postings = || {
+                let (rows_digest, order) = rayon::join(|| rows::write(&output, &listings), || vocabulary.sorted());
+                (rows_digest, postings::write(&output, &listings, vocabulary.strings.lists(), &order))
+            };
+            let ((rows_digest, dead_terms), keys) = rayon::join(write_rows_and_postings, || keys::build(&listings));
             for (name, bytes) in keys? {
                 output.section(name, &bytes)?;
             }

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use rayon::prelude::*;
 use skillfind_index_schema::{Jagged, JaggedBuilder};
 
 use super::lock;
@@ -47,7 +48,7 @@ impl Interner {
         let head =
             |string: &[u8]| (0..8).fold(0, |head, at| head << 8 | u64::from(string.get(at).copied().unwrap_or(0)));
         let mut order: Vec<(u64, u32)> = strings.iter().map(head).zip(0..).collect();
-        order.sort_unstable_by(|a, b| {
+        order.par_sort_unstable_by(|a, b| {
             a.0.cmp(&b.0).then_with(|| strings.get(a.1 as usize).cmp(strings.get(b.1 as usize)))
         });
         order.into_iter().map(|(_, number)| number).collect()
@@ -55,48 +56,66 @@ impl Interner {
 }
 
 /// What a word comes to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Known {
     pub(super) term: u32,
     /// The term's follower mark, or 0 for a stop word.
     pub(super) mark: u8,
 }
 
+type Packed = [u64; 2];
+
 /// One thread's memory of words, so that each is stemmed once rather than at each occurrence.
-#[derive(Default)]
-pub(super) struct WordCache(HashMap<[u64; 2], Known>);
+pub(super) struct WordCache {
+    /// The last word to fall in each slot. Common words lie scattered over all of `all`, and so
+    /// would miss the CPU's cache there.
+    recent: Vec<(Packed, Known)>,
+    all: HashMap<Packed, Known>,
+}
 
-impl WordCache {
-    /// Beyond this the cache starts again, which bounds its memory and keeps it in the CPU's.
-    const MAX_WORDS: usize = 900_000;
-
-    /// Looks up the word that is the first `length` bytes of `text`.
-    #[inline]
-    pub(super) fn get(&mut self, text: &[u8], length: usize, vocabulary: &Mutex<Interner>) -> Known {
-        let key = packed(text, length);
-        match key.and_then(|key| self.0.get(&key)) {
-            Some(&known) => known,
-            None => self.learn(&text[..length], key, vocabulary),
-        }
-    }
-
-    #[cold]
-    fn learn(&mut self, word: &[u8], key: Option<[u64; 2]>, vocabulary: &Mutex<Interner>) -> Known {
-        let word = text::lowercase(str::from_utf8(word).unwrap_or_default());
-        let term = text::term(&word);
-        let mark = if text::is_stop_word(&word) { 0 } else { follower_mark(&term) };
-        let known = Known { term: lock(vocabulary).number(term.as_bytes()), mark };
-        if self.0.len() >= Self::MAX_WORDS {
-            self.0.clear();
-        }
-        self.0.extend(key.map(|key| (key, known)));
-        known
+impl Default for WordCache {
+    fn default() -> Self {
+        Self { recent: vec![Default::default(); 1 << Self::RECENT_BITS], all: HashMap::default() }
     }
 }
 
+impl WordCache {
+    const RECENT_BITS: u32 = 14;
+    /// Beyond this the cache starts again, which bounds its memory.
+    const MAX_WORDS: usize = 900_000;
+
+    /// Looks up the word that is the first `length` bytes of `text`.
+    #[inline(always)]
+    pub(super) fn get(&mut self, text: &[u8], length: usize, vocabulary: &Mutex<Interner>) -> Known {
+        let Some(key) = packed(text, length) else { return analyse(&text[..length], vocabulary) };
+        let slot =
+            ((key[0] ^ key[1].rotate_left(5)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::RECENT_BITS)) as usize;
+        if self.recent[slot].0 != key {
+            self.recent[slot] = (key, self.recall(key, &text[..length], vocabulary));
+        }
+        self.recent[slot].1
+    }
+
+    #[inline(never)]
+    fn recall(&mut self, key: Packed, word: &[u8], vocabulary: &Mutex<Interner>) -> Known {
+        if self.all.len() >= Self::MAX_WORDS {
+            self.all.clear();
+        }
+        *self.all.entry(key).or_insert_with(|| analyse(word, vocabulary))
+    }
+}
+
+#[cold]
+fn analyse(word: &[u8], vocabulary: &Mutex<Interner>) -> Known {
+    let word = text::lowercase(str::from_utf8(word).unwrap_or_default());
+    let term = text::term(&word);
+    let mark = if text::is_stop_word(&word) { 0 } else { follower_mark(&term) };
+    Known { term: lock(vocabulary).number(term.as_bytes()), mark }
+}
+
 /// A word of up to 16 bytes as two numbers, in lower case if it is ASCII.
-#[inline]
-fn packed(text: &[u8], length: usize) -> Option<[u64; 2]> {
+#[inline(always)]
+fn packed(text: &[u8], length: usize) -> Option<Packed> {
     const EACH_BYTE: u128 = u128::MAX / 0xff;
     let mask = u128::MAX >> (8 * 16usize.checked_sub(length)?);
     let bytes =

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use skillfind_index_schema::{Payload, Record, SavedTerm};
 
 use super::vocabulary::{Interner, Known, WordCache};
-use super::weights::{LEAD_WORDS, OPENING_WORDS, PLACES, Place, Scale};
+use super::weights::{Counts, LEAD_WORDS, OPENING_WORDS, PLACES, Place, Scale};
 use crate::skill;
 use crate::text::{self, Role};
 
@@ -13,7 +13,7 @@ use crate::text::{self, Role};
 #[derive(Clone, Copy)]
 struct Tally {
     term: u32,
-    counts: [u16; PLACES],
+    counts: Counts,
     followers: Payload,
 }
 
@@ -58,8 +58,7 @@ impl Weigher {
         let scale = Scale::new(&std::mem::take(&mut self.lengths));
         let saved = self.tallies.drain(..).map(|Tally { term, counts, followers }| {
             self.slots[term as usize] = 0;
-            let in_headline = counts[..Place::Tags as usize].iter().fold(0, |any, count| any | count) != 0;
-            SavedTerm { id: term, payload: followers.with_weight(scale.weight(&counts), in_headline) }
+            SavedTerm { id: term, payload: followers.with_weight(scale.weight(counts), counts.in_headline()) }
         });
         saved.collect()
     }
@@ -80,7 +79,7 @@ impl Weigher {
             } else if role == Role::Word {
                 let slot = self.add_word(known, place);
                 if matches!(place, Place::Description) && self.lengths[place as usize] <= OPENING_WORDS {
-                    self.tallies[slot].counts[Place::Opening as usize] = 1;
+                    self.tallies[slot].counts.add(Place::Opening);
                 }
             } else {
                 self.count(known.term, if role == Role::Joined { place } else { minor.unwrap_or(Place::Body) });
@@ -90,18 +89,22 @@ impl Weigher {
 
     fn add_passage(&mut self, passage: &str, vocabulary: &Mutex<Interner>) {
         self.previous = None;
-        text::words(passage, |word| {
-            let known = self.words.get(&passage.as_bytes()[word.start..], word.len(), vocabulary);
-            if known.mark != 0 {
-                let slot = self.add_word(known, Place::Body);
-                if self.lengths[Place::Body as usize] <= LEAD_WORDS {
-                    self.tallies[slot].counts[Place::Lead as usize] += 1;
+        text::words(
+            passage,
+            #[inline(always)]
+            |word| {
+                let known = self.words.get(&passage.as_bytes()[word.start..], word.len(), vocabulary);
+                if known.mark != 0 {
+                    let slot = self.add_word(known, Place::Body);
+                    if self.lengths[Place::Body as usize] <= LEAD_WORDS {
+                        self.tallies[slot].counts.add(Place::Lead);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_word(&mut self, known: Known, place: Place) -> usize {
         self.lengths[place as usize] += 1;
         let slot = self.count(known.term, place);
@@ -112,18 +115,17 @@ impl Weigher {
         slot
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, term: u32, place: Place) -> usize {
         if term as usize >= self.slots.len() {
             self.slots.resize(term as usize + 1, 0);
         }
         let slot = &mut self.slots[term as usize];
         if *slot == 0 {
-            self.tallies.push(Tally { term, counts: [0; PLACES], followers: Payload::default() });
+            self.tallies.push(Tally { term, counts: Counts::default(), followers: Payload::default() });
             *slot = self.tallies.len() as u32;
         }
-        let count = &mut self.tallies[*slot as usize - 1].counts[place as usize];
-        *count = count.saturating_add(1);
+        self.tallies[*slot as usize - 1].counts.add(place);
         *slot as usize - 1
     }
 }
@@ -132,7 +134,7 @@ impl Weigher {
 fn split_headings(body: &str) -> (Vec<&str>, Vec<&str>) {
     let (mut headings, mut passages) = (Vec::new(), Vec::new());
     let (mut passage_start, mut line_start, mut in_code) = (0, 0, false);
-    for line_end in memchr::memchr_iter(b'\n', body.as_bytes()).chain([body.len()]) {
+    for line_end in memchr::memchr2_iter(b'\n', b'\r', body.as_bytes()).chain([body.len()]) {
         let line = &body.as_bytes()[line_start..line_end];
         if line.trim_ascii_start().starts_with(b"```") {
             in_code = !in_code;

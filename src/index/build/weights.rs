@@ -62,26 +62,50 @@ const RULES: [Rule; PLACES] = [
     rule(0.33, ONCE, 700.0, 0.39),
 ];
 
+/// How often a term stands in each place of one skill.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    body: u32,
+    /// Two bits for each other place, since no rule counts past three.
+    others: u32,
+}
+
+impl Counts {
+    #[inline(always)]
+    pub(super) fn add(&mut self, place: Place) {
+        let shift = 2 * place as u32;
+        match place {
+            Place::Body => self.body += 1,
+            _ => self.others += u32::from(self.others >> shift & 3 < 3) << shift,
+        }
+    }
+
+    pub(super) fn in_headline(self) -> bool {
+        self.others.trailing_zeros() < 2 * Place::Tags as u32
+    }
+}
+
 /// The rules, applied to the lengths of one skill.
-pub(super) struct Scale([[f32; 4]; PLACES]);
+pub(super) struct Scale([[f32; 3]; PLACES]);
 
 impl Scale {
     pub(super) fn new(lengths: &[u32; PLACES]) -> Self {
         Self(std::array::from_fn(|place| {
-            let Rule { weight, repeats: [one, two, three], usual_length, dilution } = RULES[place];
+            let Rule { weight, repeats, usual_length, dilution } = RULES[place];
             let length = 1.0 - dilution + dilution * lengths[place] as f32 / usual_length;
-            [0.0, one, two, three].map(|count| count * weight / length)
+            repeats.map(|count| count * weight / length)
         }))
     }
 
     /// The weight of a term with these counts. It nears the maximum and never passes it.
     #[inline]
-    pub(super) fn weight(&self, counts: &[u16; PLACES]) -> u32 {
-        let body = Place::Body as usize;
+    pub(super) fn weight(&self, Counts { body, mut others }: Counts) -> u32 {
         // A long text must repeat its subject, so the body alone counts on, ever more slowly.
-        let mut sum = self.0[body][1] * f32::from(counts[body]).sqrt();
-        for (scale, &count) in self.0.iter().zip(counts).take(body) {
-            sum += scale[usize::from(count.min(3))];
+        let mut sum = self.0[Place::Body as usize][0] * (body as f32).sqrt();
+        while others != 0 {
+            let shift = others.trailing_zeros() & !1;
+            sum += self.0[shift as usize / 2][(others >> shift & 3) as usize - 1];
+            others &= !(3 << shift);
         }
         (sum / (1.0 + sum) * Payload::MAX_WEIGHT as f32 + 0.5) as u32
     }

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Proves that the committed code installs from a git URL and from the packages that `cargo package`
+# builds, and that each install searches outside the checkout.
+set -euo pipefail
+
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+# Unoptimised, and beside the tests' own build, so that the dependencies are not compiled again.
+install=(cargo install --quiet --debug --locked --target-dir "${CARGO_TARGET_DIR:-$checkout/target}")
+
+search_with() {
+  mkdir -p "$scratch/home/.agents/skills/tidy"
+  echo "Rotate old logs" >"$scratch/home/.agents/skills/tidy/SKILL.md"
+  (cd "$scratch/home" && env -i HOME="$scratch/home" "$scratch/$1/bin/skillfind" search rotating logs) | grep "^tidy"
+}
+
+"${install[@]}" --root "$scratch/from-git" --git "file://$checkout" skillfind
+search_with from-git
+
+cargo package --quiet --workspace --no-verify --manifest-path "$checkout/Cargo.toml" --target-dir "$scratch/packaged"
+for package in "$scratch"/packaged/package/*.crate; do
+  tar -xzf "$package" -C "$scratch"
+done
+schema=$(echo "$scratch"/skillfind-index-schema-*)
+"${install[@]}" --root "$scratch/from-package" --path "$scratch"/skillfind-[0-9]* \
+  --config "patch.crates-io.skillfind-index-schema.path='$schema'"
+search_with from-package
