@@ -75,7 +75,7 @@ pub enum Error {
         reason: String,
     },
     /// No skill that the audience may use has this name or id.
-    #[error("no skill is named `{name}`{}", did_you_mean(suggestions))]
+    #[error("{}", not_found(name, suggestions))]
     NotFound {
         /// What was asked for.
         name: String,
@@ -102,8 +102,16 @@ pub enum Error {
     Refused(String),
 }
 
-fn did_you_mean(names: &[String]) -> String {
-    if names.is_empty() { "; try a search".to_owned() } else { format!("; did you mean {}?", names.join(", ")) }
+fn not_found(name: &str, suggestions: &[String]) -> String {
+    let in_plugins = suggestions.iter().filter(|other| other.split_once(':').is_some_and(|(_, bare)| bare == name));
+    let fault =
+        if in_plugins.count() > 1 { "more than one plugin has a skill named" } else { "no skill on offer is named" };
+    let remedy = if suggestions.is_empty() {
+        "try a search".to_owned()
+    } else {
+        format!("did you mean {}?", suggestions.join(", "))
+    };
+    format!("{fault} `{name}`; {remedy}")
 }
 
 impl Error {

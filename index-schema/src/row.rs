@@ -25,8 +25,6 @@ pub enum RowField {
     Details,
     /// The `SKILL.md` on this machine, in the system's own encoding. Never in a stand-alone index.
     File,
-    /// The folder of an installed plugin, encoded likewise.
-    PluginRoot,
 }
 
 /// Where one row's texts and its frame lie.
@@ -38,7 +36,9 @@ pub struct RowEntry {
     /// The offset of its frame in the frames section.
     pub frame: u64,
     /// The end of each [`RowField`], from `start`.
-    pub ends: [u32; RowField::PluginRoot as usize + 1],
+    pub ends: [u32; RowField::File as usize + 1],
+    /// Zero. It keeps the entry free of padding.
+    pub reserved: u32,
 }
 
 impl RowEntry {

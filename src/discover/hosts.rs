@@ -68,6 +68,8 @@ pub(crate) struct Rules {
     /// A plugin's skill loads only if its plugin permits each tool that it asks for.
     pub(super) checks_plugin_tools: bool,
     pub(crate) arguments: Arguments,
+    /// A sigil that invokes a skill anywhere in a prompt, as `/skill:` does.
+    pub(crate) mention: Option<char>,
     /// Running a `disable-model-invocation` skill shows its text to the user and sends nothing.
     pub(crate) shows_user_only_skills: bool,
     pub(crate) ignored_keys: &'static [&'static str],
@@ -114,13 +116,21 @@ pub(super) enum PluginStore {
     Project(&'static str),
 }
 
-/// A list in a host's own settings, in the home folder or a project folder.
+/// A host's own settings, in the home folder or a project folder.
 #[derive(Clone, Copy)]
 pub(super) struct Setting {
     pub(super) files: &'static [&'static str],
-    /// The JSON pointer to the list.
-    pub(super) pointer: &'static str,
-    pub(super) effect: Effect,
+    /// The JSON pointer to each list in them, how it names things, and what it does to them.
+    pub(super) lists: &'static [(&'static str, Shape, Effect)],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Names,
+    /// The keys of a map that have this value.
+    KeysSetTo(&'static str),
+    /// The `path` or `name` of each table that has `enabled = false`.
+    TablesTurnedOff,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -129,6 +139,7 @@ pub(super) enum Effect {
     EnablesOnly,
     Disables,
     ClosesUserSide,
+    ClosesModelSide,
 }
 
 /// How `$0` to `$9` are read. `$ARGUMENTS` means the same everywhere.
@@ -137,7 +148,7 @@ pub(crate) struct Arguments {
     pub(crate) numbered: Numbered,
     /// The number of the first word.
     pub(crate) first: usize,
-    /// Quotes group words, and `$ARGUMENTS[N]` and declared `$name`s are placeholders.
+    /// Quotes group words.
     pub(crate) shell_style: bool,
     /// A number beyond the last word stays as it is written.
     pub(crate) keeps_missing: bool,
@@ -151,6 +162,9 @@ pub(crate) enum Numbered {
     Always,
     Never,
 }
+
+/// Claude Code's settings, of which the earlier wins.
+pub(super) const CLAUDE_SETTINGS: [&str; 2] = [".claude/settings.local.json", ".claude/settings.json"];
 
 /// Skills folders in which one `name.md` file is a skill too.
 pub(super) const FLAT_FOLDERS: [&str; 3] = [".claude/commands", ".jan/agent/skills", ".jan/skills"];
@@ -196,6 +210,7 @@ const COMMON: Rules = Rules {
     builtins_are_for_the_model: false,
     checks_plugin_tools: false,
     arguments: Arguments { numbered: Numbered::IfDeclared, ..PLAIN },
+    mention: None,
     shows_user_only_skills: false,
     ignored_keys: &[],
 };
@@ -210,6 +225,13 @@ static HOSTS: [Rules; 12] = [
         names: Names::Folder,
         precedence: [User, Project, Plugin, Builtin],
         plugins: &[PluginStore::Registry],
+        settings: Some(Setting {
+            files: &CLAUDE_SETTINGS,
+            lists: &[
+                ("/skillOverrides", Shape::KeysSetTo("off"), Effect::Disables),
+                ("/skillOverrides", Shape::KeysSetTo("user-invocable-only"), Effect::ClosesModelSide),
+            ],
+        }),
         arguments: Arguments { shell_style: true, keeps_missing: true, ..FROM_ZERO },
         ..COMMON
     },
@@ -220,6 +242,11 @@ static HOSTS: [Rules; 12] = [
         depth: 6,
         clash: Clash::Both,
         plugins: &[PluginStore::VersionedCache],
+        settings: Some(Setting {
+            files: &[".codex/config.toml"],
+            lists: &[("/skills/config", Shape::TablesTurnedOff, Effect::Disables)],
+        }),
+        mention: Some('$'),
         arguments: PLAIN,
         ignored_keys: UNREAD_KEYS,
         ..COMMON
@@ -266,8 +293,7 @@ static HOSTS: [Rules; 12] = [
         plugins: &[PluginStore::Project(".o4/plugins"), PluginStore::User(".o4/plugins")],
         settings: Some(Setting {
             files: &[".o4/config.toml", ".o4/config.json", ".o4/settings.json"],
-            pointer: "/disabled_skills",
-            effect: Effect::ClosesUserSide,
+            lists: &[("/disabled_skills", Shape::Names, Effect::ClosesUserSide)],
         }),
         builtins_are_for_the_model: true,
         checks_plugin_tools: true,
@@ -294,8 +320,7 @@ static HOSTS: [Rules; 12] = [
         plugins: &[PluginStore::Project(".jan/agent/plugins")],
         settings: Some(Setting {
             files: &[".jan/agent/agent.toml"],
-            pointer: "/skills/enabled",
-            effect: Effect::EnablesOnly,
+            lists: &[("/skills/enabled", Shape::Names, Effect::EnablesOnly)],
         }),
         project_stores: Some((".jan/projects", ".jan/agent")),
         arguments: FROM_ONE,
@@ -310,13 +335,13 @@ static HOSTS: [Rules; 12] = [
         clash: Clash::Last,
         settings: Some(Setting {
             files: &["ra.config.json", "ra.config.yaml", "ra.config.yml", "ra.config.toml"],
-            pointer: "/agent/skillDirs",
-            effect: Effect::AddsFolders,
+            lists: &[("/agent/skillDirs", Shape::Names, Effect::AddsFolders)],
         }),
         ..COMMON
     },
     Rules {
         name: "android-studio",
+        mention: Some('@'),
         project: &[".agents/skills", ".android-studio/skills", ".skills", ".agent/skills"],
         user: &[".agents/skills", ".android-studio/skills"],
         reach: Reach::Ends,
@@ -324,6 +349,7 @@ static HOSTS: [Rules; 12] = [
     },
     Rules {
         name: "openclaw",
+        mention: Some('$'),
         project: &["skills", ".agents/skills"],
         user: &[".agents/skills", ".openclaw/skills"],
         reach: Reach::Ends,

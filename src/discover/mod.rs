@@ -8,6 +8,7 @@ mod hosts;
 mod plugins;
 mod precedence;
 mod refresh;
+mod restrictions;
 mod settings;
 mod survey;
 mod walk;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Survey;
-use super::hosts::{PluginStore, Rules};
+use super::hosts::{CLAUDE_SETTINGS, PluginStore, Rules};
 use crate::index::Scope;
 use crate::skill::strings;
 use crate::source::escape_name;
@@ -83,14 +83,8 @@ impl Survey<'_> {
         let store = self.environment.user_path(".claude/plugins")?;
         let registry = self.read(&store.join("installed_plugins.json"));
         let plugins = registry["plugins"].as_object().filter(|plugins| !plugins.is_empty())?;
-        let mut files: Vec<_> = [".claude/settings.local.json", ".claude/settings.json"]
-            .iter()
-            .flat_map(|file| self.project_paths(rules, file))
-            .map(|(path, _)| path)
-            .collect();
-        files.retain(|path| self.may_use(path));
-        files.extend(self.environment.user_path(".claude/settings.json"));
-        let settings: Vec<_> = files.iter().map(|file| self.read(file)).collect();
+        let files = self.settings_files(rules, &CLAUDE_SETTINGS);
+        let settings = files.iter().map(|(file, _)| self.read_switches(file)).collect::<Option<Vec<_>>>()?;
 
         let mut catalogs = foldhash::HashMap::default();
         let mut installs = Vec::new();
@@ -129,7 +123,7 @@ impl Survey<'_> {
     fn cached(&mut self) -> Option<Vec<Install>> {
         let marketplaces = self.subfolders(&self.environment.user_path(".codex/plugins/cache")?);
         marketplaces.first()?;
-        let config = self.read(&self.environment.user_path(".codex/config.toml")?);
+        let config = self.read_switches(&self.environment.user_path(".codex/config.toml")?)?;
         let mut installs = Vec::new();
         for marketplace in marketplaces {
             for plugin in self.subfolders(&marketplace) {
@@ -147,7 +141,7 @@ impl Survey<'_> {
         let store = self.environment.user_path(".gemini/extensions")?;
         let mut installs = self.side_by_side(&store, false);
         installs.first()?;
-        let enablement = self.read(&store.join("extension-enablement.json"));
+        let enablement = self.read_switches(&store.join("extension-enablement.json"))?;
         let covers = |rule: &&String| {
             self.environment.working_directory.starts_with(rule.trim_start_matches('!').trim_end_matches('*'))
         };

@@ -1,41 +1,15 @@
-//! Settles which skills are on, which are one and the same, and who has each name.
+//! Settles which skills are one and the same, and who has each name.
 
 use foldhash::{HashMap, HashSet};
 use skillfind_index_schema::flag;
 
 use super::Survey;
-use super::hosts::{Clash, Effect};
+use super::hosts::Clash;
 use crate::index::build::{Listing, collapse};
 use crate::index::{Scope, command_word};
 use crate::{Problem, ProblemKind};
 
 impl Survey<'_> {
-    /// Applies the lists in settings to a skill from a folder of `host`.
-    pub(super) fn restrict_skill(&self, listing: &mut Listing, host: &str, problems: &mut Vec<Problem>) {
-        if listing.scope == Scope::Builtin && self.host.rules().builtins_are_for_the_model {
-            listing.flags &= !flag::USER;
-        }
-        for restriction in self.restrictions.iter().filter(|restriction| restriction.host.is_none_or(|own| own == host))
-        {
-            let names = [&*listing.name, &command_word(&listing.name), &listing.qualified_name(), &listing.id];
-            let is_listed =
-                restriction.names.iter().any(|listed| names.iter().any(|name| listed.eq_ignore_ascii_case(name)));
-            let (fate, remedy) = match (restriction.effect, is_listed) {
-                (Effect::EnablesOnly, false) => ("is not among the enabled skills", "add it there"),
-                (Effect::Disables, true) => ("is disabled", "remove it there"),
-                (Effect::ClosesUserSide, true) => ("is closed to the user", "remove it there"),
-                _ => continue,
-            };
-            listing.flags = if restriction.effect == Effect::ClosesUserSide {
-                listing.flags & !flag::USER
-            } else {
-                listing.flags | flag::DISABLED
-            };
-            let reason = format!("`{}` {fate} in {}", listing.shown_name(), restriction.file.display());
-            problems.push(Problem::new(ProblemKind::Disabled, reason, remedy).at(place(listing)));
-        }
-    }
-
     /// Puts `listings`, which come in the order of their folders, in the order of precedence.
     pub(super) fn settle(&self, listings: &mut Vec<Listing>, problems: &mut Vec<Problem>) {
         let rules = self.host.rules();
@@ -75,6 +49,6 @@ impl Survey<'_> {
 }
 
 /// A built-in skill has no path.
-fn place(listing: &Listing) -> &str {
+pub(super) fn place(listing: &Listing) -> &str {
     if listing.path.is_empty() { &listing.id } else { &listing.path }
 }

@@ -61,8 +61,7 @@ fn build(
         let file = skill.file.display().to_string();
         intake.problems.iter_mut().for_each(|problem| problem.path.clone_from(&file));
         for listing in &mut intake.listings {
-            let plugin_root = root.plugin.as_ref().map(|_| root.path.clone()).unwrap_or_default();
-            listing.local = Some(Box::new(Local { file: skill.file.clone(), plugin_root, ..Local::default() }));
+            listing.local = Some(Box::new(Local { file: skill.file.clone(), shadowed_by: None }));
             (listing.scope, listing.path) = (root.scope, file.as_str().into());
             survey.restrict_skill(listing, root.host, &mut intake.problems);
         }

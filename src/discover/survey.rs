@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::hosts::{Effect, FLAT_FOLDERS, Reach, Rules};
-use super::settings::{self, PROJECT_FILE, Settings, USER_FILE};
+use super::hosts::{FLAT_FOLDERS, Reach, Rules};
+use super::restrictions::Restriction;
+use super::settings::{self, PROJECT_FILE, USER_FILE};
 use super::{Environment, Host, Workspace, walk};
 use crate::index::Scope;
 use crate::skill::strings;
@@ -37,16 +38,6 @@ pub(super) struct Root {
     /// For a plugin's folder, its name and manifest.
     pub(super) plugin: Option<(String, Plugin)>,
     pub(super) skills: Vec<SkillFolder>,
-}
-
-/// A list of skills from a settings file.
-#[derive(Hash)]
-pub(super) struct Restriction {
-    pub(super) effect: Effect,
-    pub(super) names: Vec<String>,
-    pub(super) file: PathBuf,
-    /// The host to whose own folders alone it applies.
-    pub(super) host: Option<&'static str>,
 }
 
 /// The paths that a survey depended on, for a watcher.
@@ -244,7 +235,7 @@ impl<'a> Survey<'a> {
         self.roots.last_mut()
     }
 
-    fn add_named_folders(&mut self, file: &Path, folders: &[String], scope: Scope, rules: &'static Rules) {
+    pub(super) fn add_named_folders(&mut self, file: &Path, folders: &[String], scope: Scope, rules: &'static Rules) {
         for folder in folders {
             let path = self.environment.setting_path(&file.with_file_name(""), folder);
             if !path.is_dir() {
@@ -257,43 +248,22 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn read_own_settings(&mut self, file: PathBuf, scope: Scope) -> Result<()> {
-        let Settings { folders, enabled, disabled } = Settings::read(&file)?;
-        self.add_named_folders(&file, &folders, scope, Host::default().rules());
-        self.restrict(Effect::EnablesOnly, enabled, &file, None);
-        self.restrict(Effect::Disables, disabled, &file, None);
-        self.trail.paths.push(file);
-        Ok(())
-    }
-
-    fn read_host_settings(&mut self, rules: &'static Rules) {
-        let Some(setting) = rules.settings else { return };
-        for file in setting.files {
-            let mut places = self.project_paths(rules, file);
-            places.retain(|(path, _)| self.may_use(path));
-            let in_project = places.into_iter().map(|(path, _)| (path, Scope::Project));
-            for (path, scope) in in_project.chain(self.environment.user_path(file).map(|path| (path, Scope::User))) {
-                let list = self.read(&path).pointer(setting.pointer).map(strings).unwrap_or_default();
-                match setting.effect {
-                    Effect::AddsFolders => self.add_named_folders(&path, &list, scope, rules),
-                    effect => {
-                        self.restrict(effect, list, &path, Some(rules.name).filter(|name| *name != self.host.name()))
-                    }
-                }
-            }
-        }
-    }
-
-    fn restrict(&mut self, effect: Effect, names: Vec<String>, file: &Path, host: Option<&'static str>) {
-        if !names.is_empty() {
-            self.restrictions.push(Restriction { effect, names, file: file.to_owned(), host });
-        }
-    }
-
     /// A host's file; `null` if it is missing or broken.
     pub(super) fn read(&mut self, path: &Path) -> Value {
         self.trail.paths.push(path.to_owned());
         settings::read_host_file(path).map_err(|problem| self.problems.push(problem)).unwrap_or_default()
+    }
+
+    /// A host's file that can turn skills off. If it is broken there is no telling which, so the
+    /// caller gets nothing, and must take them all to be off.
+    pub(super) fn read_switches(&mut self, path: &Path) -> Option<Value> {
+        self.trail.paths.push(path.to_owned());
+        let closed = |problem: Problem| Problem {
+            kind: ProblemKind::Skipped,
+            reason: format!("{}, so the skills that it governs are off", problem.reason),
+            ..problem
+        };
+        settings::read_host_file(path).map_err(|problem| self.problems.push(closed(problem))).ok()
     }
 
     pub(super) fn subfolders(&mut self, folder: &Path) -> Vec<PathBuf> {
@@ -325,6 +295,8 @@ impl<'a> Survey<'a> {
                 self.roots.push(root);
             }
         }
+        self.problems.sort_unstable();
+        self.problems.dedup();
         self
     }
 

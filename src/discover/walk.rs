@@ -159,11 +159,7 @@ impl Walk<'_> {
         for (name, kind) in entries {
             let text = escape_name(&name);
             let is_own = skill::is_skill_file(&name) && !std::mem::replace(&mut has_own_skill, true);
-            let is_flat = self.root.has_flat_files
-                && group.relative.is_empty()
-                && !kind.is_dir()
-                && text.ends_with(".md")
-                && text != "README.md";
+            let is_flat = self.root.has_flat_files && !kind.is_dir() && text.ends_with(".md") && text != "README.md";
             if is_own || is_flat {
                 found.skills.extend(self.skill_in(&group.path, &group.relative, &text));
             } else if (kind.is_dir() || kind.is_symlink()) && !is_pruned(&name) {

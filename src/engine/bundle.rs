@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::View;
 use super::view::check_length;
-use crate::index::Row;
+use crate::index::{Row, own_folder};
 use crate::query::{self, Tier};
 use crate::skill::{self, FrontMatter};
 use crate::source::{escape_name, is_pruned, join};
@@ -28,6 +28,8 @@ pub struct Skill<'a> {
     pub body: String,
     /// The keys of its front matter other than the name and description.
     pub frontmatter: FrontMatter,
+    /// Its own folder on this machine. Loaded by the id of a copy, it has that copy's.
+    pub folder: Option<PathBuf>,
     /// The other files in its folder, relative to it.
     pub files: Vec<String>,
     /// Whether it has more files than are listed.
@@ -61,8 +63,12 @@ impl<'a> View<'a> {
             });
         };
         let (row, record) = (index.row(doc), index.record(frame)?);
-        let (files, more_files) = row.folder().map_or((record.files, false), |folder| list_files(&folder));
-        Ok(Skill { row, body: record.body, frontmatter: record.frontmatter, files, more_files })
+        let is_copy = frame != row.entry.frame && row.file().is_some();
+        let copy =
+            is_copy.then(|| row.details().locations.into_iter().find(|copy| copy.id == record.id)?.path).flatten();
+        let folder = copy.map(PathBuf::from).or_else(|| row.file()).and_then(|file| own_folder(&file));
+        let (files, more_files) = folder.as_deref().map_or((record.files, false), list_files);
+        Ok(Skill { row, body: record.body, frontmatter: record.frontmatter, folder, files, more_files })
     }
 
     /// Whether loading the row's name gives that row, and not a namesake.
@@ -141,10 +147,10 @@ impl Skill<'_> {
                 .map_err(|problem| Error::Refused(problem.at(own_file.display()).to_string()));
         }
         let folder =
-            self.row.folder().filter(|_| self.files.iter().any(|listed| listed == path)).ok_or_else(not_bundled)?;
+            self.folder.as_ref().filter(|_| self.files.iter().any(|listed| listed == path)).ok_or_else(not_bundled)?;
         let real = |path: &Path| dunce::canonicalize(path).map_err(Error::reading(path));
         let file = real(&folder.join(path))?;
-        if !is_own(&real(&folder)?, &file) {
+        if !is_own(&real(folder)?, &file) {
             return Err(not_bundled());
         }
         let mut bytes = Vec::new();
@@ -176,7 +182,7 @@ impl Skill<'_> {
     pub fn references(&self) -> Vec<Reference> {
         let mut room = limits::BUNDLED_BYTES as usize;
         let mut read = |path: &str| {
-            self.row.folder().ok_or("a stand-alone index holds no bundled files")?;
+            self.folder.as_ref().ok_or("a stand-alone index holds no bundled files")?;
             let bytes = self.read_file(path).map_err(|error| error.to_string())?;
             room = room.checked_sub(bytes.len()).ok_or("the references are too large to be shown together")?;
             skill::decode(&bytes).map(|text| text.into_owned()).map_err(|problem| problem.reason)

@@ -180,12 +180,18 @@ impl<'a> View<'a> {
             own.into_iter().chain(skills.into_iter().map(|(doc, tier)| (tier, index, doc, None))).collect();
         found.sort_by_key(|(tier, ..)| *tier);
 
+        // In the middle of a prompt, only `/skill:name` and the host's own sigil invoke a skill.
+        let is_mid_prompt =
+            !text[..start].trim().is_empty() && sigil.chars().next() != self.snapshot.host.rules().mention;
         let key = text::name_key(typed);
         let (rows, more) = page.cut(found, |(tier, index, doc, command)| {
             let row = index.row(doc);
             let name = row.command();
-            let prefix =
-                if skills_only.is_some() || command.is_none() && commands.claims(&name) { SKILL_PREFIX } else { "" };
+            let prefix = if skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name)) {
+                SKILL_PREFIX
+            } else {
+                ""
+            };
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
                 insert: [sigil, prefix, &name].concat(),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Engine, Options, Skills, Snapshot};
 use crate::discover::Host;
-use crate::index::Row;
+use crate::index::{Row, own_folder};
 use crate::query::{self, Filter, Sieve};
 use crate::{Problem, Result, skill, source, text};
 
@@ -129,7 +129,11 @@ impl Snapshot {
             }
         }
         // The top of a skills folder is searched whole, even when it is a skill itself.
-        if let Some(folder) = row.folder().filter(|_| row.relative_path().is_some_and(|path| path.contains('/'))) {
+        if let Some(folder) = row
+            .file()
+            .and_then(|file| own_folder(&file))
+            .filter(|_| row.relative_path().is_some_and(|path| path.contains('/')))
+        {
             let inner = source::skill_files(&folder)
                 .unwrap_or_default()
                 .into_iter()

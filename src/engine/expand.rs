@@ -1,11 +1,12 @@
 //! Turns `/name some arguments` into the message that a host sends.
 
-use skillfind_index_schema::RowField;
+use std::path::{Path, PathBuf};
 
 use super::completion::{SIGILS, SKILL_PREFIX};
 use super::substitute::{Substitution, without_commands};
 use super::view::check_length;
 use super::{Commands, Skill, View};
+use crate::index::{Row, Scope, relative_to};
 use crate::query::Audience;
 use crate::{Error, Result, limits, skill, text};
 
@@ -47,10 +48,10 @@ impl<'a> View<'a> {
             )));
         }
 
-        let display = |path: &std::path::Path| text::printable_line(&path.to_string_lossy()).into_owned();
-        let folder = skill.row.folder().as_deref().map(display);
+        let display = |path: &Path| text::printable_line(&path.to_string_lossy()).into_owned();
+        let folder = skill.folder.as_deref().map(display);
         let mut variables: Vec<_> = folder.iter().map(|folder| ("CLAUDE_SKILL_DIR", folder.clone())).collect();
-        if let Some(root) = skill.row.local_path(RowField::PluginRoot) {
+        if let Some(root) = plugin_root(&skill.row) {
             variables.extend(PLUGIN_ROOT_VARIABLES.map(|name| (name, display(&root))));
             variables.push(("CWD", display(&self.snapshot.working_directory)));
         }
@@ -80,6 +81,7 @@ impl<'a> View<'a> {
     fn invoked(&self, commands: &Commands, line: &str) -> Result<(Skill<'a>, String)> {
         let words = || line.split_whitespace().map(|word| (word.as_ptr().addr() - line.as_ptr().addr(), word));
         let leading = words().next().filter(|(_, word)| word.starts_with(SIGILS));
+        let is_mention = |word: &str| self.snapshot.host.rules().mention.is_some_and(|sigil| word.starts_with(sigil));
         let explicit =
             words().find(|(_, word)| word.strip_prefix(SIGILS).is_some_and(|name| name.starts_with(SKILL_PREFIX)));
         let load = |(start, word): (usize, &str)| {
@@ -98,7 +100,22 @@ impl<'a> View<'a> {
         // A prompt may well start with a path or a mention.
         match (leading.map(load), explicit) {
             (Some(Err(Error::NotFound { .. })) | None, Some(explicit)) => load(explicit),
-            (leading, _) => leading.unwrap_or(Err(Error::NotAnInvocation)),
+            (Some(leading), _) => leading,
+            (None, None) => words()
+                .filter(|(_, word)| is_mention(word))
+                .find_map(|word| load(word).ok())
+                .ok_or(Error::NotAnInvocation),
         }
     }
+}
+
+/// The folder of the installed plugin that ships the skill, or a copy of it.
+fn plugin_root(row: &Row<'_>) -> Option<PathBuf> {
+    let above = |file: &Path, relative: &str| file.ancestors().nth(relative.split('/').count()).map(Path::to_owned);
+    let file = row.file()?;
+    if row.scope() == Scope::Plugin {
+        return above(&file, row.relative_path()?);
+    }
+    let copy = row.details().locations.into_iter().find(|copy| copy.source.starts_with("plugin/"))?;
+    above(copy.path?.as_ref(), relative_to(&copy.id, &copy.source)?)
 }

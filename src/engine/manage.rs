@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Engine, Skills};
-use crate::index::{Row, Scope};
+use crate::index::{Row, Scope, own_folder};
 use crate::{Error, Result};
 
 fn refuse<T>(reason: &str) -> Result<T> {
@@ -64,13 +64,17 @@ impl Row<'_> {
     pub fn removable_path(&self) -> Result<PathBuf> {
         let file = self.editable_file()?;
         let depth = self.relative_path().map_or(0, |path| path.matches('/').count());
-        let folders: Vec<_> = file.ancestors().skip(1).take(depth).collect();
-        if let Some(link) = folders.iter().skip(1).find(|folder| folder.is_symlink()) {
+        if let Some(link) = file
+            .ancestors()
+            .take(depth + 1)
+            .skip(1 + usize::from(own_folder(&file).is_some()))
+            .find(|folder| folder.is_symlink())
+        {
             return refuse(&format!(
                 "it is one of the skills behind the link {}; remove that link, or disable the skill",
                 link.display()
             ));
         }
-        Ok(folders.first().map_or(file.clone(), PathBuf::from))
+        Ok(own_folder(&file).filter(|_| depth > 0).unwrap_or(file))
     }
 }

@@ -26,11 +26,11 @@ enum Placeholder<'a> {
 impl Substitution<'_> {
     /// The body with its placeholders filled, and any arguments that none took at its end.
     pub(super) fn apply(&self, body: &str) -> String {
-        let quoted = self
-            .syntax
-            .shell_style
-            .then(|| shlex::split(&self.arguments.replace('\\', "\\\\").replace('#', "\\#")))
-            .flatten();
+        // An apostrophe inside a word is prose.
+        let has_quotes =
+            self.syntax.shell_style && self.arguments.split_whitespace().any(|word| word.starts_with(['"', '\'']));
+        let quoted =
+            has_quotes.then(|| shlex::split(&self.arguments.replace('\\', "\\\\").replace('#', "\\#"))).flatten();
         let words = quoted.unwrap_or_else(|| self.arguments.split_whitespace().map(str::to_owned).collect());
         let placeholders: Vec<_> =
             body.match_indices('$').filter_map(|(at, _)| Some((at, self.placeholder(&body[at + 1..])?))).collect();
@@ -100,8 +100,12 @@ impl Substitution<'_> {
         }
         let variable =
             self.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| Placeholder::Text(value));
-        let named =
-            || self.names.iter().position(|known| known == name).filter(|_| syntax.shell_style && !name.is_empty());
+        let named = || {
+            self.names
+                .iter()
+                .position(|known| known == name)
+                .filter(|_| syntax.numbered != Numbered::Never && !name.is_empty())
+        };
         Some((variable.or_else(|| named().map(|place| Placeholder::Word(place, false)))?, length))
     }
 }

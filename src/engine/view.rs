@@ -5,6 +5,7 @@ use skillfind_index_schema::{FacetKind, Record, section};
 use super::Snapshot;
 use crate::index::{Doc, Index, Row};
 use crate::query::{self, Audience, Correction, Filter, Highlighter, Plan, Reason, Sieve};
+use crate::skill::Flag;
 use crate::{Error, Result, limits};
 
 /// Which results to return. The default is the first 50.
@@ -133,12 +134,11 @@ impl<'a> View<'a> {
         Listed { rows, more, total: self.sieve.count() }
     }
 
-    /// The skills of this view that have lost their name to `winner`.
-    pub fn shadowed_by(&self, winner: &Row<'_>) -> Vec<Row<'a>> {
-        let namesakes = query::namesakes(self.index(), &self.sieve, winner.name())
-            .into_iter()
-            .map(|(_, doc)| self.index().row(doc));
-        namesakes.filter(|row| row.is_shadowed() && row.details().shadowed_by.as_deref() == Some(winner.id())).collect()
+    /// The other skills of this view that have the name of `row`.
+    pub fn namesakes(&self, row: &Row<'_>) -> Vec<Row<'a>> {
+        let named =
+            query::namesakes(self.index(), &self.sieve, row.name()).into_iter().map(|(_, doc)| self.index().row(doc));
+        named.filter(|other| other.doc != row.doc && other.command().eq_ignore_ascii_case(&row.command())).collect()
     }
 
     pub(super) fn docs(&self) -> impl Iterator<Item = Doc> {
@@ -163,9 +163,18 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Settings do not travel with a record, so what they close is written into its flags.
     fn record(&self, id: String) -> Result<Record> {
-        let frame = self.index().find_id(&id).ok_or_else(|| self.index().damaged("an id is missing"))?.frame;
-        Ok(Record { id, ..self.index().record(frame)? })
+        let entry = self.index().find_id(&id).ok_or_else(|| self.index().damaged("an id is missing"))?;
+        let (row, mut record) = (self.index().row(entry.doc as Doc), self.index().record(entry.frame)?);
+        for (flag, is_open) in
+            [(Flag::UserInvocable, row.user_invocable()), (Flag::DisableModelInvocation, row.model_invocable())]
+        {
+            if !is_open || row.is_disabled() {
+                flag.close(&mut record.frontmatter);
+            }
+        }
+        Ok(Record { id, ..record })
     }
 
     /// Counts the skills that match `query`, or all of them, by source, category and tag.

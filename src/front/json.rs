@@ -187,7 +187,7 @@ impl<'a> Object<'a> {
 
     /// All of a skill but its body.
     fn about(&mut self, skill: &Skill<'_>, paths: Paths) -> &mut Self {
-        let folder = skill.row.folder().filter(|_| paths == Paths::Absolute);
+        let folder = skill.folder.as_ref().filter(|_| paths == Paths::Absolute);
         self.row(&skill.row, paths).text("argument_hint", skill.row.argument_hint());
         self.value("folder", folder.as_ref().map(|folder| folder.to_string_lossy()))
             .value("frontmatter", &skill.frontmatter);

@@ -11,8 +11,8 @@ mod standalone;
 pub(crate) use file::{Doc, Index};
 pub(crate) use keys::{KeyTable, LetterPairs};
 pub(crate) use publish::seal;
-pub(crate) use row::relative_to;
 pub use row::{Details, Location, Row, Scope};
+pub(crate) use row::{own_folder, relative_to};
 pub(crate) use standalone::index_file;
 pub use standalone::{IndexOptions, IndexReport, build_index, verify_index};
 

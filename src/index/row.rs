@@ -182,15 +182,12 @@ impl<'a> Row<'a> {
 
     /// Its `SKILL.md` on this machine. Built-in skills and those of a stand-alone index have none.
     pub fn file(&self) -> Option<PathBuf> {
-        self.local_path(RowField::File)
-    }
-
-    /// Its own folder on this machine. A skill that is one `name.md` file has none.
-    pub fn folder(&self) -> Option<PathBuf> {
-        self.file()
-            .filter(|file| file.file_name().is_some_and(crate::skill::is_skill_file))?
-            .parent()
-            .map(Path::to_owned)
+        let bytes = self.bytes.get(self.entry.range(RowField::File)).unwrap_or_default();
+        #[cfg(unix)]
+        let path = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes);
+        #[cfg(not(unix))]
+        let path = String::from_utf8_lossy(bytes).into_owned();
+        (!bytes.is_empty()).then(|| path.into())
     }
 
     /// The name without the prefix of an installed plugin.
@@ -198,15 +195,11 @@ impl<'a> Row<'a> {
         let prefix = self.plugin().filter(|_| self.scope() == Scope::Plugin);
         prefix.and_then(|plugin| self.name().strip_prefix(plugin)?.strip_prefix(':')).unwrap_or(self.name())
     }
+}
 
-    pub(crate) fn local_path(&self, field: RowField) -> Option<PathBuf> {
-        let bytes = self.bytes.get(self.entry.range(field)).unwrap_or_default();
-        #[cfg(unix)]
-        let path = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes);
-        #[cfg(not(unix))]
-        let path = String::from_utf8_lossy(bytes).into_owned();
-        (!bytes.is_empty()).then(|| path.into())
-    }
+/// The folder that a skill's file has to itself. A skill that is one `name.md` file has none.
+pub(crate) fn own_folder(file: &Path) -> Option<PathBuf> {
+    file.parent().filter(|_| file.file_name().is_some_and(crate::skill::is_skill_file)).map(Path::to_owned)
 }
 
 /// The path in the id of a skill on this machine.

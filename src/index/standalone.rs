@@ -47,6 +47,8 @@ pub struct IndexReport {
     pub copies: u64,
     /// Skills that were parsed. The rest had not changed.
     pub read: u64,
+    /// Skills of the previous index that are gone.
+    pub removed: u64,
     /// Whether the index now holds these skills.
     pub published: bool,
     /// Every refusal and repair.
@@ -65,6 +67,7 @@ impl IndexReport {
             repaired,
             copies: indexed - distinct as u64,
             read,
+            removed: 0,
             published: false,
             problems,
         }
@@ -103,9 +106,12 @@ pub fn build_index(sources: &[Source], folder: &Path, options: &IndexOptions<'_>
         drop(plan.inputs);
         settle_ids(&mut listings, &mut problems);
         let indexed = listings.len() as u64;
+        let kept =
+            |index: &Index| listings.par_iter().filter(|listing| index.find_id(&listing.id).is_some()).count() as u64;
+        let removed = previous.as_ref().map_or(0, |index| index.manifest.indexed.saturating_sub(kept(index)));
         listings.par_sort_unstable_by(|a, b| (a.by_popularity(), &a.id).cmp(&(b.by_popularity(), &b.id)));
         collapse(&mut listings, |listing| listing.content_hash);
-        let report = IndexReport::new(indexed, listings.len(), read, problems);
+        let report = IndexReport { removed, ..IndexReport::new(indexed, listings.len(), read, problems) };
         if report.may_publish(options) {
             builder.finish(listings, &report.problems, digest)?;
         }
@@ -201,6 +207,7 @@ fn read_lines(builder: &Builder<'_>, lines: &JsonLines, count: &(impl Fn(&Intake
     };
     let (mut all, mut batches) = (Intake::default(), lines.batches()?);
     let mut next = batches.next();
+    all.problems.extend(next.is_none().then(|| source::is_empty(&lines.label)));
     while let Some(batch) = next.transpose()? {
         let intakes;
         (next, intakes) =
@@ -221,14 +228,26 @@ fn settle_ids(listings: &mut Vec<Listing>, problems: &mut Vec<Problem>) {
         }
         is_new
     });
-    let mut namesakes = HashMap::default();
+    let wanted = |listing: &Listing| {
+        source::join(&listing.source, if listing.path.is_empty() { &listing.name } else { &listing.path })
+    };
+    let mut rivals: HashMap<_, u32> = HashMap::default();
+    listings
+        .iter()
+        .filter(|listing| listing.id.is_empty())
+        .for_each(|listing| *rivals.entry(super::id_hash(&wanted(listing))).or_default() += 1);
+    let mut copies = HashMap::default();
     for listing in listings.iter_mut().filter(|listing| listing.id.is_empty()) {
-        let wanted = source::join(&listing.source, if listing.path.is_empty() { &listing.name } else { &listing.path });
-        let number = namesakes.entry(super::id_hash(&wanted)).or_insert(1);
-        listing.id = wanted.as_str().into();
+        // Numbering namesakes would let an id pass to another skill when their lines change places.
+        let mut id = wanted(listing);
+        if rivals[&super::id_hash(&id)] > 1 {
+            id += &format!("~{:08x}", listing.content_hash as u32);
+        }
+        listing.id = id.as_str().into();
         while !taken.insert(super::id_hash(&listing.id)) {
-            *number += 1;
-            listing.id = format!("{wanted}~{number}").into();
+            listing.id =
+                format!("{id}~{}", copies.entry(super::id_hash(&id)).and_modify(|number| *number += 1).or_insert(2))
+                    .into();
         }
     }
 }

@@ -46,6 +46,10 @@ pub(super) fn key_of(line: &str) -> Option<(&str, &str)> {
     is_key.then(|| (key, value.trim()))
 }
 
+pub(super) fn has_flag(text: &str) -> bool {
+    lines(text).filter_map(key_of).any(|(key, _)| Flag::named(key).is_some())
+}
+
 /// The entries of a block whose keys stand as far in as its first key does.
 ///
 /// In a `damaged` block a flag starts an entry however it is indented, so that it is never taken

@@ -33,10 +33,10 @@ pub(super) fn split<'a>(text: &'a str, repairs: &mut Vec<Problem>) -> Parts<'a> 
     Parts { front_matter: Some(Block { text: block, first_line }), body }
 }
 
-/// Editors that prettify text turn three hyphens into a dash.
+/// Editors that prettify text turn three hyphens into a dash, and TOML is fenced by plus signs.
 fn is_fence(line: &str) -> bool {
     let line = line.split(" #").next().unwrap_or(line).trim_end().trim_start_matches('\u{feff}');
-    line.trim_matches(['-', '–', '—']).is_empty() && line.len() >= 3
+    line.trim_matches(['-', '–', '—']).is_empty() && line.len() >= 3 || line == "+++"
 }
 
 fn has_telling_key(line: &str) -> bool {

@@ -39,7 +39,7 @@ fn read(block: Block<'_>, repairs: &mut Vec<Problem>) -> Result<FrontMatter, Yam
             entries = entries::split(block, true);
             let mut mended = Vec::new();
             let keys = recover(&entries, 0, &mut mended)?;
-            let remedy = "put values that hold `: `, quotes or brackets in quotes";
+            let remedy = yaml::remedy(&message);
             let reason = format!("the front matter is not valid YAML ({message})");
             repairs.push(Problem::repaired(reason, remedy).on_line(mended.first().copied().unwrap_or(line)));
             keys
@@ -116,6 +116,11 @@ fn unquote(text: &str) -> &str {
 
 /// Gives a key that skillfind reads its usual spelling, and the value that its author meant.
 fn settle(entry: &Entry<'_>, keys: &mut FrontMatter, repairs: &mut Vec<Problem>) {
+    // `version: 1.10` is not 1.1.
+    if let Some(number) = keys.get_mut(entry.key).filter(|value| value.is_f64() && entry.inline.parse::<f64>().is_ok())
+    {
+        *number = entry.inline.into();
+    }
     let Some((usual, value)) = keys::canonical(entry.key).zip(keys.get_mut(entry.key)) else { return };
     let mut repair = |reason: String, remedy: &str| repairs.push(Problem::repaired(reason, remedy).on_line(entry.line));
     if let Some(flag) = Flag::named(usual) {

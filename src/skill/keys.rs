@@ -14,14 +14,22 @@ pub(crate) enum Flag {
 }
 
 impl Flag {
+    pub(super) const BOTH: [Self; 2] = [Self::UserInvocable, Self::DisableModelInvocation];
+
     pub(crate) fn named(key: &str) -> Option<Self> {
-        [Self::UserInvocable, Self::DisableModelInvocation].into_iter().find(|flag| canonical(key) == Some(flag.key()))
+        Self::BOTH.into_iter().find(|flag| canonical(key) == Some(flag.key()))
     }
 
-    pub(crate) fn key(self) -> &'static str {
+    fn key(self) -> &'static str {
         match self {
             Self::UserInvocable => "user-invocable",
             Self::DisableModelInvocation => "disable-model-invocation",
+        }
+    }
+
+    pub(crate) fn close(self, keys: &mut FrontMatter) {
+        if is_open(keys, self) {
+            keys.insert(self.key().to_owned(), (self == Self::DisableModelInvocation).into());
         }
     }
 
@@ -169,6 +177,6 @@ pub(crate) fn apply_sidecar(skill: &mut SkillFile, sidecar: Result<Vec<u8>, Prob
         true
     });
     if hides {
-        skill.frontmatter.insert(Flag::DisableModelInvocation.key().to_owned(), true.into());
+        Flag::DisableModelInvocation.close(&mut skill.frontmatter);
     }
 }

@@ -58,6 +58,7 @@ impl SkillFile {
             Some(block) => front_matter::parse(block, &mut repairs)?,
             None => FrontMatter::new(),
         };
+        keep_flags_of_second_block(&parts.body, &mut frontmatter, &mut repairs)?;
         let mut take = |key| {
             frontmatter.shift_remove(key).map(|value| one_line(&keys::flatten(&value))).filter(|text| !text.is_empty())
         };
@@ -72,6 +73,23 @@ impl SkillFile {
         check_name(&name)?;
         Ok(Self { name, description, body: parts.body, frontmatter, repairs })
     }
+}
+
+/// Tools that put front matter of their own before the author's must not undo a flag that hides.
+fn keep_flags_of_second_block(body: &str, keys: &mut FrontMatter, repairs: &mut Vec<Problem>) -> Result<(), Problem> {
+    let second =
+        body.trim_start().starts_with("---").then(|| fence::split(body, &mut Vec::new()).front_matter).flatten();
+    let Some(second) =
+        second.filter(|block| block.text.len() <= limits::FRONT_MATTER_BYTES && entries::has_flag(block.text))
+    else {
+        return Ok(());
+    };
+    let second = front_matter::parse(second, &mut Vec::new())?;
+    for flag in Flag::BOTH.into_iter().filter(|&flag| !is_open(&second, flag)) {
+        flag.close(keys);
+        repairs.push(Problem::repaired("a second block of front matter hides the skill", "merge the two blocks"));
+    }
+    Ok(())
 }
 
 /// Refuses a name that nobody could type.

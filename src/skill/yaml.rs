@@ -14,7 +14,7 @@ pub(crate) enum YamlError {
 
 pub(crate) fn parse(text: &str) -> Result<Json, YamlError> {
     refuse_bombs(text)?;
-    match serde_yaml::from_str(text) {
+    match serde_yaml::from_str(text).and_then(|mut value: Yaml| value.apply_merge().map(|()| value)) {
         Ok(value) => to_json(value, 0),
         Err(error) => {
             let message = error.to_string();
@@ -24,6 +24,15 @@ pub(crate) fn parse(text: &str) -> Result<Json, YamlError> {
             let message = message.split(" at line ").next().unwrap_or_default().to_owned();
             Err(YamlError::Syntax { message, line: error.location().map_or(1, |location| location.line()) })
         }
+    }
+}
+
+/// What most often cures the error with this message.
+pub(super) fn remedy(message: &str) -> &'static str {
+    if message.contains("duplicate") {
+        "write the key once"
+    } else {
+        "put values that hold `: `, quotes or brackets in quotes"
     }
 }
 

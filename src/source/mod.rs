@@ -62,6 +62,8 @@ pub(crate) fn plan(sources: &[Source]) -> Result<Plan> {
     let mut plan = Plan::default();
     let mut seen = foldhash::HashSet::default();
     let mut labels = Labels::default();
+    let mut paths_by_name: foldhash::HashMap<_, foldhash::HashSet<_>> = Default::default();
+    sources.iter().for_each(|Source { path, .. }| _ = paths_by_name.entry(path.file_name()).or_default().insert(path));
     for Source { path, label } in sources {
         if path == "-" {
             let label = labels.claim(label.as_deref().unwrap_or("stdin"));
@@ -75,7 +77,15 @@ pub(crate) fn plan(sources: &[Source]) -> Result<Plan> {
         }
         let is_lone_skill = metadata.is_file() && path.file_name().is_some_and(crate::skill::is_skill_file);
         let named = if is_lone_skill { real.parent().unwrap_or(&real) } else { &real };
-        let label = labels.claim(&label.clone().unwrap_or_else(|| default_label(path, named)));
+        let name = default_label(path, named);
+        // `a/skills` and `b/skills` keep their ids in whichever order they are given.
+        let is_shared = paths_by_name.get(&path.file_name()).is_some_and(|paths| paths.len() > 1);
+        let parent = path.parent().and_then(Path::file_name).filter(|_| is_shared);
+        let label = labels.claim(
+            &label
+                .clone()
+                .unwrap_or_else(|| parent.map_or(name.clone(), |parent| format!("{}-{name}", escape_name(parent)))),
+        );
         let stamp = Stamp::of(&metadata);
         if metadata.is_dir() || is_lone_skill {
             tree::plan(named, &label, is_lone_skill, &mut plan)?;
@@ -88,6 +98,11 @@ pub(crate) fn plan(sources: &[Source]) -> Result<Plan> {
         }
     }
     Ok(plan)
+}
+
+/// A download that failed looks just like this, so it is worth a word.
+pub(crate) fn is_empty(label: &str) -> Problem {
+    Problem::ignored("the source holds no skills", "check that it was fetched whole").at(label)
 }
 
 /// The name as it was typed, so that a link such as `current` keeps its ids when it moves on.

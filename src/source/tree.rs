@@ -40,6 +40,9 @@ pub(super) fn plan(root: &Path, label: &str, only_top: bool, plan: &mut Plan) ->
     if only_top {
         found.skills.retain(|skill| !skill.relative.contains('/'));
     }
+    if found.skills.is_empty() && found.archives.is_empty() {
+        found.problems.push(super::is_empty(label));
+    }
     let claims = Claims::read(root, label, &found.manifests, &mut found.problems);
     plan.inputs.extend(found.skills.into_iter().map(|mut skill| {
         skill.provenance = claims.provenance(&skill.relative).unwrap_or(skill.provenance);

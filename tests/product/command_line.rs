@@ -40,6 +40,7 @@ fn the_exit_status_tells_nothing_found_from_an_error() {
     let ran = sandbox.run("search --json anything");
     assert_eq!((ran.status, ran.out.as_str()), (1, "{\"results\":[],\"more\":false}\n"));
     sandbox.fails(&format!("show --root {CORPUS} comit"), 1, "did you mean commit");
+    assert_eq!(sandbox.run(&format!("search '--- FAIL: flaky test' --root {CORPUS}")).status, 0);
     sandbox.fails("search x --root nowhere", 2, "cannot read nowhere");
     sandbox.fails("search x --index .", 2, "is not a skillfind index");
 }

@@ -48,6 +48,7 @@ fn the_insert_is_one_word_in_the_form_that_was_typed() {
         ("@red", "@Red-Ink"),
         ("$red", "$Red-Ink"),
         ("fix it /skill:red", "/skill:Red-Ink"),
+        ("fix it /red", "/skill:Red-Ink"),
         ("red", "Red-Ink"),
     ] {
         assert_eq!(column(&sandbox.json(&format!("complete --index ix '{typed}'")), "insert"), [insert]);

@@ -107,6 +107,8 @@ fn links_are_followed_once_and_copies_show_as_one() {
     sandbox.link(".agents/skills/fmt/references", "/");
     let listed = sandbox.json("list --all");
     assert_eq!((&listed["total"], listed["results"][0]["locations"].as_array().unwrap().len()), (&json!(1), 3));
+    sandbox.write(".claude/skills/fmt/scripts/go.sh", "");
+    assert_eq!(sandbox.json("show user/.claude/skills/fmt/SKILL.md")["files"], json!(["scripts/go.sh"]));
     has(
         &sandbox.run("doctor").out,
         &["skills/x: skipped: the link is broken", "skills/y: skipped", "lies inside the skill `fmt`"],

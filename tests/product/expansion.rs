@@ -16,6 +16,9 @@ fn placeholders_follow_the_skill_and_the_host() {
         ("", "<$ARGUMENTS>", "fix auth /skill:a harden", "<fix auth harden>"),
         ("", "$1 $2", "--host opencode /a x y z", "x y z"),
         ("arguments: [from, to]", "$to $ARGUMENTS[0] $5", "--host claude '/a \"x y\" z'", "z x y $5"),
+        ("", "$0", "--host claude /a \"it's Bob's\"", "it's\n\nARGUMENTS: Bob's\n"),
+        ("arguments: [mode]", "$mode", "/a x", "x"),
+        ("", "<$ARGUMENTS>", "--host codex 'for $5 use $a here'", "<for $5 use here>"),
         ("", "$0 $ARGUMENTS", "--host o4 /a x", "$0 x"),
         (
             "",

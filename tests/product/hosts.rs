@@ -84,3 +84,30 @@ fn o4_keeps_builtins_for_the_model_and_checks_plugin_tools() {
         [false, true]
     );
 }
+
+#[test]
+fn a_hosts_off_switches_hold_and_a_broken_file_of_them_closes_its_skills() {
+    let sandbox = Sandbox::new();
+    [".claude/skills/off", ".claude/skills/manual", ".codex/skills/gone", ".agents/skills/other"]
+        .iter()
+        .for_each(|folder| sandbox.skill(folder, ""));
+    sandbox.write(".claude/commands/git/sub.md", "A command");
+    sandbox.write(".claude/settings.json", r#"{"skillOverrides":{"off":"off","manual":"user-invocable-only"}}"#);
+    sandbox.write(
+        ".codex/config.toml",
+        format!("[[skills.config]]\npath = {:?}\nenabled = false", sandbox.path(".codex/skills/gone/SKILL.md")),
+    );
+    assert_eq!(sandbox.names("list --for user"), ["manual", "other", "sub"]);
+    sandbox.run_with_input("index - --index ix", &sandbox.run("export").out);
+    assert_eq!(
+        [sandbox.names("list --for model"), sandbox.names("list --for model --index ix")],
+        [["other", "sub"]; 2]
+    );
+    let snapshot = sandbox.engine().snapshot();
+    let flat = snapshot.view(skillfind::Audience::User).load("sub").unwrap().row;
+    assert_eq!(flat.removable_path().unwrap(), sandbox.path(".claude/commands/git/sub.md"));
+
+    sandbox.write(".claude/settings.json", r#"{"skillOverrides":{"off":"off"},}"#);
+    assert_eq!(sandbox.names("list"), ["other"]);
+    sandbox.fails("list", 0, "skipped 1 file");
+}

@@ -97,12 +97,14 @@ fn a_bad_source_or_target_leaves_everything_as_it_was() {
     sandbox.fails("index records.jsonl nowhere --index ix", 2, "cannot read nowhere");
     sandbox.fails("index cut.jsonl.gz --index ix", 2, "cannot index cut.jsonl.gz");
     sandbox.fails("index mine --index ix", 2, "--allow-empty");
+    sandbox.fails("index records.jsonl --index ix --report ./records.jsonl", 2, "would overwrite");
     sandbox.fails("index records.jsonl --index mine", 2, "left untouched");
     assert_eq!(
         (sandbox.names("list --index ix"), fs::read_dir(sandbox.path("mine")).unwrap().count()),
         (vec!["old".to_owned()], 1)
     );
-    sandbox.run("index mine --index ix --allow-empty");
+    let emptied = sandbox.run("index mine --index ix --allow-empty");
+    has(&(emptied.out + &emptied.err), &["removed: 1", "mine: ignored: the source holds no skills"]);
     assert_eq!(sandbox.json("list --index ix")["total"], 0);
 }
 

@@ -6,11 +6,14 @@ use skillfind::{Error, Filter, Page, SkillFile, limits};
 use crate::sandbox::{Sandbox, has};
 use crate::sources::{gzip, zip};
 
+/// Front matter of a given size.
+type Keys<'a> = &'a dyn Fn(usize) -> String;
+
 #[test]
 fn front_matter_has_limits() {
     let nested = |levels: usize| format!("a: {}{}", "[".repeat(levels), "]".repeat(levels));
     let aliases = |count: usize| format!("a: &x [1]\nb: [{}]", "*x,".repeat(count));
-    let cases: [(&dyn Fn(usize) -> String, usize, &str); 5] = [
+    let cases: [(Keys<'_>, usize, &str); 5] = [
         (&|bytes| format!("a: {}", "x".repeat(bytes - 4)), limits::FRONT_MATTER_BYTES, "64 KiB"),
         (&nested, limits::FRONT_MATTER_DEPTH, "32 levels"),
         (&|count| format!("a: x{}", "[".repeat(count)), limits::FRONT_MATTER_BRACKETS, "1024 brackets"),

@@ -67,7 +67,7 @@ fn codex_and_cursor_manifests_are_read_and_a_bare_name_must_be_free() {
     );
     assert_eq!(sandbox.names("list"), ["cu:fmt", "cx:fmt"]);
     has(sandbox.json("show cx:fmt")["body"].as_str().unwrap(), &["1.10.0"]);
-    sandbox.fails("show fmt", 1, "cu:fmt");
+    sandbox.fails("show fmt", 1, "more than one plugin");
     assert_eq!(sandbox.names("complete /cx:f")[0], "cx:fmt");
     sandbox.write(".codex/config.toml", "[plugins.\"cx@m\"]\nenabled = false");
     assert_eq!(sandbox.json("show fmt")["name"], "cu:fmt");
@@ -77,8 +77,9 @@ fn codex_and_cursor_manifests_are_read_and_a_bare_name_must_be_free() {
 #[test]
 fn a_link_to_a_plugins_skill_shows_once() {
     let sandbox = Sandbox::new();
-    sandbox.skill(".cursor/plugins/local/kit/skills/fmt", "");
+    sandbox.write(".cursor/plugins/local/kit/skills/fmt/SKILL.md", "$PLUGIN_ROOT");
     sandbox.link(".claude/skills/fmt", ".cursor/plugins/local/kit/skills/fmt");
     assert_eq!(sandbox.names("list --all"), ["fmt"]);
     assert_eq!(sandbox.json("show kit:fmt")["locations"][1]["source"], "plugin/kit");
+    assert_eq!(sandbox.run("expand /kit:fmt").out, sandbox.path(".cursor/plugins/local/kit").to_str().unwrap());
 }

@@ -52,7 +52,7 @@ fn fences_may_be_missing_or_misplaced() {
         assert_eq!((skill.name.as_str(), skill.description.as_str()), ("2048", "b"), "{text:?}");
         has(&skill.body, &["Body"]);
     }
-    assert_eq!(parse("---\nname: a\ndescription: b\n---").description, "b");
+    assert_eq!(parse("---\nname: a\nversion: 1.10\n---").frontmatter["version"], "1.10");
     let bare = parse("\n# Ledger help");
     assert_eq!((bare.name.as_str(), bare.description.as_str(), bare.repairs.len()), ("folder", "Ledger help", 1));
 }
@@ -122,7 +122,13 @@ fn no_damage_loses_a_flag_that_hides() {
         sandbox.skill(&format!("s/n{number}"), &lines.join(["\n", "\r\n"][number % 2]));
     }
     sandbox.skill("s/indented", "description: text\n  disable-model-invocation: true\n  user-invocable: false");
-    assert_eq!(sandbox.json("list --root s --all")["total"], 401);
+    sandbox.skill("s/stacked", "name: stacked\n---\n---\ndisable-model-invocation: true\nuser-invocable: false");
+    sandbox.skill("s/merged", "x: &x\n  disable-model-invocation: true\n  user-invocable: false\n<<: *x");
+    sandbox.write(
+        "s/toml/SKILL.md",
+        "+++\nname = \"toml\"\ndisable-model-invocation = true\nuser-invocable = false\n+++\nBody",
+    );
+    assert_eq!(sandbox.json("list --root s --all")["total"], 404);
     assert_eq!(sandbox.names("list --root s"), [""; 0]);
 }
 

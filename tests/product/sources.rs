@@ -115,3 +115,18 @@ fn no_body_searches_front_matter_and_still_shows_the_body() {
         (1, json!("zebra"))
     );
 }
+
+#[test]
+fn ids_do_not_depend_on_the_order_of_sources_or_lines() {
+    let sandbox = Sandbox::new();
+    ["a/skills/one", "b/skills/two"].iter().for_each(|folder| sandbox.skill(folder, ""));
+    let [first, second] = ["x", "y"].map(|description| json!({ "name": "twin", "description": description }));
+    let listed =
+        [("a/skills b/skills", format!("{first}\n{second}")), ("b/skills a/skills", format!("{second}\n{first}"))].map(
+            |(sources, lines)| {
+                sandbox.run_with_input(&format!("index {sources} - --index ix"), &lines);
+                sandbox.json("list --index ix")
+            },
+        );
+    assert_eq!((&listed[0], &listed[0]["total"]), (&listed[1], &json!(4)));
+}

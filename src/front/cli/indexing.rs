@@ -28,10 +28,19 @@ fn source(argument: &Path) -> Source {
 }
 
 pub(super) fn index(args: &Index) -> Outcome {
+    let sources: Vec<_> = args.sources.iter().map(|path| source(path)).collect();
+    let inputs =
+        sources.iter().map(|source| source.path.clone()).chain([args.index.join(skillfind_index_schema::INDEX_FILE)]);
+    let real_report = args.report.as_ref().and_then(|path| path.canonicalize().ok());
+    if real_report.is_some_and(|report| inputs.flat_map(|path| path.canonicalize()).any(|input| input == report)) {
+        return Err(
+            Error::Refused("the report would overwrite a source or the index; name another file".to_owned()).into()
+        );
+    }
     // A report that cannot be written should stop the run before anything is published.
     let open_report = |path| File::options().create(true).append(true).open(path).map_err(Error::writing(path));
     args.report.as_deref().map(open_report).transpose()?;
-    let report = build_with_progress(args)?;
+    let report = build_with_progress(&sources, args)?;
     if let Some(path) = &args.report {
         File::create(path)
             .and_then(|file| write_lines(file, report.problems.iter().map(Ok::<_, io::Error>)))
@@ -43,12 +52,12 @@ pub(super) fn index(args: &Index) -> Outcome {
     if let rest @ 1.. = left_out.count() {
         note(format!("and {rest} more; --report FILE lists them all"));
     }
-    let IndexReport { indexed, skipped, repaired, copies, read, .. } = report;
+    let IndexReport { indexed, skipped, repaired, copies, read, removed, .. } = report;
     if args.json {
         print_value(&report)?;
     } else if report.published {
         print(&format!(
-            "Indexed {} and skipped {skipped} (read: {read}, repaired: {repaired}, copies: {copies}).\n",
+            "Indexed {} and skipped {skipped} (read: {read}, repaired: {repaired}, copies: {copies}, removed: {removed}).\n",
             plural(indexed, "skill")
         ))?;
     }
@@ -63,7 +72,7 @@ pub(super) fn index(args: &Index) -> Outcome {
     Ok(report.published)
 }
 
-fn build_with_progress(args: &Index) -> crate::Result<IndexReport> {
+fn build_with_progress(sources: &[Source], args: &Index) -> crate::Result<IndexReport> {
     let (bar, started) = (ProgressBar::no_length(), Instant::now());
     let style = |template| ProgressStyle::with_template(template).expect("the template is valid");
     let styles =
@@ -82,7 +91,7 @@ fn build_with_progress(args: &Index) -> crate::Result<IndexReport> {
         on_progress: Some(&show),
         cache_home: None,
     };
-    let report = build_index(&args.sources.iter().map(|path| source(path)).collect::<Vec<_>>(), &args.index, &options);
+    let report = build_index(sources, &args.index, &options);
     bar.finish_and_clear();
     report
 }
@@ -103,7 +112,8 @@ fn write_lines<E: From<io::Error>>(
 
 pub(super) fn export(args: &Selection) -> Outcome {
     let snapshot = open(&args.origin)?.snapshot();
-    let view = snapshot.view(Filter { all: true, ..args.filter() });
+    let filter = args.filter();
+    let view = snapshot.view(Filter { all: filter.all || filter.audience.is_none(), ..filter });
     write_lines(io::stdout().lock(), view.export().map(|record| Ok(record?)))
 }
 

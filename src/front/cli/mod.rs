@@ -7,6 +7,7 @@ mod shell;
 mod table;
 mod upkeep;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -26,7 +27,15 @@ pub fn main() -> ExitCode {
         });
         return ExitCode::SUCCESS;
     }
-    exit_status(run(Cli::parse().command))
+    exit_status(run(Cli::parse_from(std::env::args_os().map(keep_as_text)).command))
+}
+
+/// No option has a space in its name, so `--- FAIL: TestX` is a query. A space before it tells clap so.
+fn keep_as_text(argument: OsString) -> OsString {
+    let is_text = |text: &&str| {
+        text.starts_with('-') && text.split('=').next().is_some_and(|name| name.contains(char::is_whitespace))
+    };
+    argument.to_str().filter(is_text).map(|text| format!(" {text}").into()).unwrap_or(argument)
 }
 
 fn exit_status(outcome: Outcome) -> ExitCode {
@@ -35,6 +44,9 @@ fn exit_status(outcome: Outcome) -> ExitCode {
         Err(Failure::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             note(&failure);
+            if matches!(&failure, Failure::Engine(Error::NotFound { suggestions, .. }) if suggestions.is_empty()) {
+                note("if there should be one, `skillfind doctor NAME` says why it is missing");
+            }
             ExitCode::from(if matches!(failure, Failure::Engine(Error::NotFound { .. } | Error::NotAnInvocation)) {
                 1
             } else {
@@ -92,7 +104,7 @@ fn open(origin: &Origin) -> Result<Engine> {
         ));
     }
     if snapshot.skipped() > 0 && !is_stand_alone {
-        note(format!("{} could not be loaded; `skillfind doctor` says why", plural(snapshot.skipped(), "skill")));
+        note(format!("skipped {}; `skillfind doctor` says why", plural(snapshot.skipped(), "file")));
     }
     Ok(engine)
 }

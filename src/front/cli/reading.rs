@@ -64,7 +64,7 @@ pub(super) fn search(args: &Search) -> Outcome {
             note(format!("searched for `{}` in place of `{}`", correction.to, correction.from));
         }
         print_page(&search_lines(&results, args.explain, is_for_a_person)?, results.more && is_for_a_person, page)?;
-        if results.hits.is_empty() {
+        if results.hits.is_empty() && !results.more && page.offset == 0 {
             note(format!("nothing matches among {}", plural(view.list(Page::first(0)).total, "skill")));
         }
     }
@@ -164,7 +164,11 @@ fn print_text(text: &str) -> io::Result<()> {
 
 pub(super) fn show(args: &Show) -> Outcome {
     let snapshot = open(&args.reading.selection.origin)?.snapshot();
-    let skill = snapshot.view(args.reading.selection.filter()).load(&args.name)?;
+    let view = snapshot.view(args.reading.selection.filter());
+    let skill = view.load(&args.name)?;
+    if args.name != skill.row.id() && view.namesakes(&skill.row).iter().any(|other| !other.is_shadowed()) {
+        note("other skills have this name too; `search` gives their ids");
+    }
     if args.reading.json {
         answer(|object| object.show(&skill, args.references, Paths::Absolute))?;
         return Ok(true);

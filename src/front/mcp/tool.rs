@@ -105,7 +105,7 @@ fn load(view: &View<'_>, name: &str) -> Result<Vec<String>> {
     let skill = view.load(name)?;
     let mut about =
         format!("That is the skill {} ({}).\n", escape_markup(skill.row.name()), skill.row.scope().as_str());
-    if let Some(folder) = skill.row.folder() {
+    if let Some(folder) = skill.folder.as_ref() {
         _ = writeln!(about, "Its folder is {}", printable_line(&folder.to_string_lossy()));
         if !skill.files.is_empty() {
             _ = writeln!(

@@ -25,8 +25,9 @@ pub(super) fn skill(app: &App, row: &Row<'_>, highlighter: &Highlighter, height:
         Err(error) => return vec![marked(&error.to_string(), Style::new())],
     };
     let shadows = view
-        .shadowed_by(row)
+        .namesakes(row)
         .into_iter()
+        .filter(|other| other.is_shadowed() && !row.is_shadowed())
         .map(|loser| ("shadows".to_owned(), loser.path().unwrap_or(loser.id()).to_owned()));
     for (key, value) in facts(&skill).into_iter().chain(shadows) {
         lines.push(Line::from(vec![

@@ -17,7 +17,7 @@ pub(crate) struct Listing {
     pub(crate) content_hash: u128,
     pub(crate) id: Box<str>,
     pub(crate) name: Box<str>,
-    pub(super) alias: Box<str>,
+    pub(crate) alias: Box<str>,
     pub(super) description: Box<str>,
     pub(crate) source: Box<str>,
     pub(crate) path: Box<str>,
@@ -38,7 +38,6 @@ pub(crate) struct Listing {
 #[derive(Default)]
 pub(crate) struct Local {
     pub(crate) file: PathBuf,
-    pub(crate) plugin_root: PathBuf,
     pub(crate) shadowed_by: Option<String>,
 }
 

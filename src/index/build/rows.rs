@@ -21,7 +21,7 @@ pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
     let (mut entries, mut written, mut row) = (Vec::with_capacity(docs.len()), 0, Vec::new());
     for doc in docs {
         row.clear();
-        entries.push(RowEntry { start: written, frame: doc.frame, ends: row_text(doc, &mut row) });
+        entries.push(RowEntry { start: written, frame: doc.frame, ends: row_text(doc, &mut row), reserved: 0 });
         written += row.len() as u64;
         text.write_all(&row)?;
         digest.update(&row);
@@ -81,7 +81,6 @@ fn row_text<const FIELDS: usize>(doc: &Listing, row: &mut Vec<u8>) -> [u32; FIEL
         doc.plugin.as_bytes(),
         &details,
         local.file.as_os_str().as_encoded_bytes(),
-        local.plugin_root.as_os_str().as_encoded_bytes(),
     ];
     std::array::from_fn(|field| {
         row.extend_from_slice(fields[field]);

@@ -1,0 +1,131 @@
+//! The lists in settings that turn skills off, wholly or for one audience.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use skillfind_index_schema::flag;
+
+use super::hosts::{Effect, Rules, Shape};
+use super::precedence::place;
+use super::settings::Settings;
+use super::{Host, Survey};
+use crate::index::build::Listing;
+use crate::index::{Scope, command_word};
+use crate::skill::strings;
+use crate::{Problem, ProblemKind, Result};
+
+#[derive(Hash)]
+pub(super) struct Restriction {
+    effect: Effect,
+    names: Vec<String>,
+    file: PathBuf,
+    /// The host to whose own folders alone it applies.
+    host: Option<&'static str>,
+}
+
+impl Shape {
+    fn names(self, list: &Value) -> Vec<String> {
+        match self {
+            Self::Names => strings(list),
+            Self::KeysSetTo(wanted) => list
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(_, value)| *value == wanted)
+                .map(|(key, _)| key.clone())
+                .collect(),
+            Self::TablesTurnedOff => {
+                let tables = list.as_array().into_iter().flatten().filter(|table| table["enabled"] == false);
+                tables.flat_map(|table| [&table["path"], &table["name"]]).flat_map(strings).collect()
+            }
+        }
+    }
+}
+
+impl Survey<'_> {
+    pub(super) fn read_own_settings(&mut self, file: PathBuf, scope: Scope) -> Result<()> {
+        let Settings { folders, enabled, disabled } = Settings::read(&file)?;
+        self.add_named_folders(&file, &folders, scope, Host::default().rules());
+        self.restrict(Effect::EnablesOnly, enabled, &file, None);
+        self.restrict(Effect::Disables, disabled, &file, None);
+        self.trail.paths.push(file);
+        Ok(())
+    }
+
+    pub(super) fn read_host_settings(&mut self, rules: &'static Rules) {
+        let Some(setting) = rules.settings else { return };
+        let host = Some(rules.name).filter(|name| *name != self.host.name());
+        let only_adds = setting.lists.iter().all(|(.., effect)| *effect == Effect::AddsFolders);
+        for (file, scope) in self.settings_files(rules, setting.files) {
+            let Some(settings) = (if only_adds { Some(self.read(&file)) } else { self.read_switches(&file) }) else {
+                self.restrictions.push(Restriction { effect: Effect::EnablesOnly, names: Vec::new(), file, host });
+                continue;
+            };
+            for &(pointer, shape, effect) in setting.lists {
+                let names = settings.pointer(pointer).map(|list| shape.names(list)).unwrap_or_default();
+                match effect {
+                    Effect::AddsFolders => self.add_named_folders(&file, &names, scope, rules),
+                    effect => self.restrict(effect, names, &file, host),
+                }
+            }
+        }
+    }
+
+    /// Each place for these files that may be read: the project's, then the user's.
+    pub(super) fn settings_files(&mut self, rules: &Rules, names: &[&str]) -> Vec<(PathBuf, Scope)> {
+        let mut files: Vec<_> = names
+            .iter()
+            .flat_map(|name| self.project_paths(rules, name))
+            .map(|(path, _)| (path, Scope::Project))
+            .collect();
+        files.retain(|(path, _)| self.may_use(path));
+        files.extend(names.iter().filter_map(|name| Some((self.environment.user_path(name)?, Scope::User))));
+        files
+    }
+
+    fn restrict(&mut self, effect: Effect, names: Vec<String>, file: &Path, host: Option<&'static str>) {
+        if !names.is_empty() {
+            self.restrictions.push(Restriction { effect, names, file: file.to_owned(), host });
+        }
+    }
+
+    /// Applies the lists to a skill from a folder of `host`.
+    pub(super) fn restrict_skill(&self, listing: &mut Listing, host: &str, problems: &mut Vec<Problem>) {
+        if listing.scope == Scope::Builtin && self.host.rules().builtins_are_for_the_model {
+            listing.flags &= !flag::USER;
+        }
+        for restriction in self.restrictions.iter().filter(|restriction| restriction.host.is_none_or(|own| own == host))
+        {
+            let folder = listing.path.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder);
+            let names = [
+                &*listing.name,
+                &command_word(&listing.name),
+                &listing.qualified_name(),
+                &listing.alias,
+                &listing.id,
+                &listing.path,
+                folder,
+            ];
+            let is_listed = restriction
+                .names
+                .iter()
+                .any(|listed| !listed.is_empty() && names.iter().any(|name| listed.eq_ignore_ascii_case(name)));
+            let (fate, remedy, flags) = match (restriction.effect, is_listed) {
+                (Effect::EnablesOnly, false) => {
+                    ("is not among the enabled skills", "add it there", listing.flags | flag::DISABLED)
+                }
+                (Effect::Disables, true) => ("is disabled", "remove it there", listing.flags | flag::DISABLED),
+                (Effect::ClosesUserSide, true) => {
+                    ("is closed to the user", "remove it there", listing.flags & !flag::USER)
+                }
+                (Effect::ClosesModelSide, true) => {
+                    ("is closed to the model", "remove it there", listing.flags & !flag::MODEL)
+                }
+                _ => continue,
+            };
+            listing.flags = flags;
+            let reason = format!("`{}` {fate} in {}", listing.shown_name(), restriction.file.display());
+            problems.push(Problem::new(ProblemKind::Disabled, reason, remedy).at(place(listing)));
+        }
+    }
+}
