@@ -151,7 +151,7 @@ impl Planner<'_> {
                 self.add(&text::term(whole), Match::Joined, word.emphasis * joined)?;
             }
             let next = words.get(at + 1).map_or("", |next| &next.stem);
-            match text::synonyms(&word.stem, next) {
+            match &text::synonyms(&word.stem, next)[..] {
                 [one] => _ = self.add(one, Match::Synonym, word.emphasis * SYNONYM)?,
                 [first, second] => self.add_pair([first, second], Match::Synonym, word.emphasis * SYNONYM * 2.0)?,
                 _ => {}

@@ -57,12 +57,12 @@ fn violations(keys: &FrontMatter, folder: &str) -> Vec<(&'static str, Problem)> 
     let mut problems = Vec::new();
     let mut report =
         |key, reason: String, remedy: &str| problems.push((key, Problem::new(ProblemKind::Invalid, reason, remedy)));
-    for key in ["name", "description"] {
+    for key in ["name", "description", "compatibility"] {
         match keys.get(key) {
             Some(Value::Array(_) | Value::Object(_)) => {
-                report(key, format!("`{key}` is not text"), "put the value in quotes")
+                report(key, format!("`{key}` is not text"), "write it as one string")
             }
-            Some(value) if !flatten(value).trim().is_empty() => {}
+            value if key == "compatibility" || value.is_some_and(|value| !flatten(value).trim().is_empty()) => {}
             _ => report(key, format!("`{key}` is missing or empty"), "add it"),
         }
     }

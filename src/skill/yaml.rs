@@ -14,6 +14,41 @@ pub(crate) enum YamlError {
 
 pub(crate) fn parse(text: &str) -> Result<Json, YamlError> {
     refuse_bombs(text)?;
+    lines_of_text(text).map_or_else(|| parse_fully(text), Ok)
+}
+
+/// Most front matter is only lines of `key: some text`, for which starting the parser costs several
+/// times as much as this. Anything that could mean something else is left to the parser.
+fn lines_of_text(text: &str) -> Option<Json> {
+    let is_printable = |text: &str| {
+        !text.contains(|c: char| {
+            c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        })
+    };
+    let is_word = |text: &str| {
+        text.starts_with(char::is_alphabetic)
+            && !["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    };
+    let mut keys = serde_json::Map::new();
+    for line in text.lines() {
+        let (key, value) = line.split_once(": ")?;
+        let is_key = is_word(key)
+            && key.len() < 64
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        let value = match value.strip_prefix('"') {
+            Some(quoted) => quoted.strip_suffix('"').filter(|inner| !inner.contains(['"', '\\']))?,
+            None => Some(value).filter(|value| {
+                is_word(value) && !value.ends_with([' ', ':']) && !value.contains(": ") && !value.contains(" #")
+            })?,
+        };
+        if !is_key || !is_printable(value) || keys.insert(key.to_owned(), value.into()).is_some() {
+            return None;
+        }
+    }
+    (!keys.is_empty()).then_some(Json::Object(keys))
+}
+
+fn parse_fully(text: &str) -> Result<Json, YamlError> {
     match serde_yaml::from_str(text).and_then(|mut value: Yaml| value.apply_merge().map(|()| value)) {
         Ok(value) => to_json(value, 0),
         Err(error) => {
@@ -87,4 +122,33 @@ fn to_json(value: Yaml, depth: usize) -> Result<Json, YamlError> {
         }
         Yaml::Tagged(tagged) => nested(tagged.value)?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_parser() {
+        let pieces = [
+            "a", "text", "Null", "true", "inf", "é", "1", " ", ":", "#", "\"", "'", "\\", "\t", "\r", "[", ",", "-",
+            "&", "\u{85}", "\u{a0}", "\u{2028}",
+        ];
+        let (mut rng, mut shortcuts) = (fastrand::Rng::with_seed(13), 0);
+        for _ in 0..30_000 {
+            let mut line = |_| {
+                let (key, quote) = (rng.choice(["a", "b-c", "True", "a b"]).unwrap(), rng.choice(["", "\""]).unwrap());
+                format!(
+                    "{key}: {quote}{}{quote}\n",
+                    (0..rng.usize(..5)).map(|_| rng.choice(pieces).unwrap()).collect::<String>()
+                )
+            };
+            let text: String = (0..2).map(&mut line).collect();
+            if let Some(quick) = lines_of_text(&text) {
+                assert_eq!(Some(quick), parse_fully(&text).ok(), "{text:?}");
+                shortcuts += 1;
+            }
+        }
+        assert!(shortcuts > 200);
+    }
 }

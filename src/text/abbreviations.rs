@@ -1,8 +1,6 @@
 //! The abbreviations that programmers type, and what they stand for.
 
-use std::sync::LazyLock;
-
-use foldhash::HashMap;
+use std::borrow::Cow;
 
 use super::term;
 
@@ -40,21 +38,31 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
     ("xlsx", "excel"),
 ];
 
-/// The terms of one spelling, and those of the other.
-type Rewrite = (Vec<String>, Vec<String>);
-
-/// By the first term of the spelling that was typed.
-static REWRITES: LazyLock<HashMap<String, Rewrite>> = LazyLock::new(|| {
-    let terms = |phrase: &str| phrase.split(' ').map(|word| term(word).into_owned()).collect::<Vec<_>>();
-    let both_ways = ABBREVIATIONS
+/// The terms of the other way to write the term `first`, or it and the `next` one together.
+pub(crate) fn synonyms(first: &str, next: &str) -> Vec<Cow<'static, str>> {
+    // Stemming the whole table would cost a short-lived process more than its search.
+    let kept = &first.as_bytes()[..first.len().saturating_sub(1).max(first.len().min(2))];
+    let is_typed = |phrase: &str| {
+        phrase.as_bytes().first() == kept.first()
+            && phrase.as_bytes().starts_with(kept)
+            && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
+    };
+    let other = ABBREVIATIONS
         .iter()
-        .rev()
-        .flat_map(|&(short, long)| [(terms(short), terms(long)), (terms(long), terms(short))]);
-    both_ways.map(|(typed, other)| (typed[0].clone(), (typed, other))).collect()
-});
+        .find_map(|&(short, long)| if is_typed(short) { Some(long) } else { is_typed(long).then_some(short) });
+    other.map(|phrase| phrase.split(' ').map(term).collect()).unwrap_or_default()
+}
 
-/// The terms of the other way to write `term`, or `term` and the `next` one together.
-pub(crate) fn synonyms(term: &str, next: &str) -> &'static [String] {
-    let rewrite = REWRITES.get(term).filter(|(typed, _)| typed.get(1).is_none_or(|second| second == next));
-    rewrite.map_or(&[], |(_, other)| other)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_is_found_from_both_sides() {
+        for phrase in ABBREVIATIONS.iter().flat_map(|&(short, long)| [short, long]) {
+            let (first, next) = phrase.split_once(' ').unwrap_or((phrase, ""));
+            assert!(!synonyms(&term(first), &term(next)).is_empty(), "{phrase}");
+        }
+        assert!(synonyms("pull", "up").is_empty());
+    }
 }

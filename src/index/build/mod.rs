@@ -147,6 +147,7 @@ impl<'a> Builder<'a> {
             (name.chars().count(), name)
         });
         let write = || -> io::Result<Manifest> {
+            let frames_end = output.align()?;
             output.end_section(section::FRAMES, 0);
             output.section(section::INPUTS, &schema::encode(&std::mem::take(&mut *lock(&saved))))?;
             output.section(section::PROBLEMS, &to_json(problems))?;
@@ -156,7 +157,9 @@ impl<'a> Builder<'a> {
                 let (rows_digest, order) = rayon::join(|| rows::write(&output, &listings), || vocabulary.sorted());
                 (rows_digest, postings::write(&output, &listings, vocabulary.strings.lists(), &order))
             };
-            let ((rows_digest, dead_terms), keys) = rayon::join(write_rows_and_postings, || keys::build(&listings));
+            let ((rows_digest, dead_terms), keys) = rayon::join(write_rows_and_postings, || {
+                keys::build(&listings).and_then(|keys| output.hash_early(frames_end).map(|()| keys))
+            });
             for (name, bytes) in keys? {
                 output.section(name, &bytes)?;
             }

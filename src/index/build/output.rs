@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use skillfind_index_schema::{self as schema, FORMAT_VERSION, Footer, MAGIC, Manifest};
 use tantivy::directory::OwnedBytes;
@@ -29,13 +29,15 @@ pub(crate) struct Output {
     storage: Storage,
     length: AtomicU64,
     sections: Mutex<BTreeMap<String, Range<u64>>>,
+    /// The hashes of the first pieces of the file, where they were taken early.
+    hashed: OnceLock<Vec<u64>>,
 }
 
 impl Output {
     /// `file` is empty, and open for reading and writing.
     pub(crate) fn new(file: Option<File>) -> Self {
         let storage = file.map_or_else(|| Storage::Memory(Mutex::default()), Storage::File);
-        Self { storage, length: AtomicU64::new(0), sections: Mutex::default() }
+        Self { storage, length: AtomicU64::new(0), sections: Mutex::default(), hashed: OnceLock::new() }
     }
 
     /// Returns where the bytes went.
@@ -78,6 +80,23 @@ impl Output {
         Ok(())
     }
 
+    /// Starts on the checksum of the first `length` bytes, which are final, while a core is free.
+    pub(super) fn hash_early(&self, length: u64) -> io::Result<()> {
+        let size = Footer::CHECKSUM_PIECE_BYTES;
+        let hashes = (0..length as usize / size).map(|piece| self.hash(piece * size..(piece + 1) * size));
+        _ = self.hashed.set(hashes.collect::<io::Result<_>>()?);
+        Ok(())
+    }
+
+    fn hash(&self, piece: Range<usize>) -> io::Result<u64> {
+        if let Some(&hash) = self.hashed.get().and_then(|hashes| hashes.get(piece.start / Footer::CHECKSUM_PIECE_BYTES))
+        {
+            return Ok(hash);
+        }
+        let mut buffer = vec![0; piece.len()];
+        self.read(&mut buffer, piece.start as u64).map(|()| xxh3_64(&buffer))
+    }
+
     /// Ends the file, and opens it as the index that will be known as `path`.
     pub(super) fn finish(&self, manifest: Manifest, path: &Path) -> Result<Index> {
         let bytes = self.seal(manifest).map_err(Error::writing(path))?;
@@ -90,10 +109,7 @@ impl Output {
             Footer { manifest_len: manifest.len() as u32, version: FORMAT_VERSION, checksum: 0, magic: MAGIC };
         let checked = size_of::<Footer>() - Footer::UNCHECKED_BYTES;
         self.append(&[&manifest, &bytemuck::bytes_of(&footer)[..checked]].concat())?;
-        footer.checksum = file::checksum(self.length.load(Ordering::Relaxed), |piece| {
-            let mut buffer = vec![0; piece.len()];
-            self.read(&mut buffer, piece.start as u64).map(|()| xxh3_64(&buffer))
-        })?;
+        footer.checksum = file::checksum(self.length.load(Ordering::Relaxed), |piece| self.hash(piece))?;
         self.append(&bytemuck::bytes_of(&footer)[checked..])?;
         match &self.storage {
             Storage::File(file) => file::map(file),
