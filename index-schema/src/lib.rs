@@ -70,6 +70,8 @@ pub mod section {
     pub const FACETS: &str = "facets";
     /// [`Jagged`](crate::Jagged) `u32`: each doc's places in `FACETS`.
     pub const DOC_FACETS: &str = "doc-facets";
+    /// [`Jagged`](crate::Jagged) `u32`: each facet's docs, in order.
+    pub const FACET_DOCS: &str = "facet-docs";
 }
 
 /// The first byte of a key in the fst.

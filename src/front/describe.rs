@@ -44,7 +44,10 @@ pub(super) fn facts(skill: &Skill<'_>) -> Vec<(String, String)> {
         ("arguments", row.argument_hint().unwrap_or_default().to_owned()),
         ("files", skill.files.join(", ") + if skill.more_files { ", and more" } else { "" }),
     ]);
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let text = |value: &Value| {
+        value.as_array().map_or_else(|| plain(value), |items| items.iter().map(plain).collect::<Vec<_>>().join(", "))
+    };
     let keys = skill
         .frontmatter
         .iter()

@@ -92,6 +92,7 @@ fn rank(
     top: &mut Top,
     window: &mut [u16; WINDOW],
 ) {
+    let shortlist = sieve.shortlist();
     for first in (0..index.flags().len()).step_by(WINDOW) {
         let scores = score_window(index, cursors, first, window);
         for (_, doc, points) in named.iter_mut() {
@@ -99,7 +100,10 @@ fn rank(
                 *points = std::mem::take(score);
             }
         }
-        top.offer(first as Doc, scores, &|doc| sieve.admits(doc));
+        match &shortlist {
+            Some((docs, rest)) => top.offer_among(docs, first as Doc, scores, &|doc| rest.admits(doc)),
+            None => top.offer(first as Doc, scores, &|doc| sieve.admits(doc)),
+        }
     }
 }
 
@@ -193,9 +197,10 @@ mod tests {
     fn windows_agree_with_scoring_doc_by_doc() {
         let mut rng = fastrand::Rng::with_seed(3);
         let index = in_memory(random_records(&mut rng, 1500)).unwrap();
-        let sieve = Sieve::new(&index, &crate::Audience::Model.into());
-        assert!(sieve.count() < Sieve::new(&index, &Filter::default()).count());
         for _ in 0..150 {
+            let [category, tag] = [(); 2].map(|()| rng.bool().then(|| rng.u8(..3).to_string()));
+            let sieve = Sieve::new(&index, &Filter { category, tag, ..crate::Audience::Model.into() });
+            assert_eq!(sieve.count(), (0..1500).filter(|&doc| sieve.admits(doc)).count());
             let (query, wanted) = (random_words(&mut rng, 1..6, " "), rng.usize(1..200));
             let plan = Plan::new(&index, &sieve, &query).unwrap();
             let named: Vec<_> = namesakes(&index, &sieve, &query).into_iter().map(|(_, doc)| doc).collect();

@@ -1,7 +1,7 @@
 //! Who may see which skills. This is the only place that decides it.
 
 use serde::{Deserialize, Serialize};
-use skillfind_index_schema::{FacetKind, Jagged, flag, section};
+use skillfind_index_schema::{FacetKind, flag, section};
 
 use crate::index::{Doc, Index, Scope};
 
@@ -45,8 +45,8 @@ pub(crate) struct Sieve<'a> {
     flags: &'a [u8],
     /// One bit for each value of a doc's flags.
     allowed: u128,
-    facets: Vec<u32>,
-    doc_facets: Jagged<'a, u32>,
+    /// The docs of each facet that is asked for, shortest list first.
+    facets: Vec<&'a [Doc]>,
 }
 
 /// For each flag, the values of a doc's flags that have it.
@@ -66,8 +66,7 @@ const SHADOWED: u128 = values_with(flag::SHADOWED);
 
 impl<'a> Sieve<'a> {
     pub(crate) fn new(index: &'a Index, filter: &Filter) -> Self {
-        Self { flags: index.flags(), allowed: u128::MAX, facets: Vec::new(), doc_facets: Jagged::new(&[]) }
-            .and(index, filter)
+        Self { flags: index.flags(), allowed: u128::MAX, facets: Vec::new() }.and(index, filter)
     }
 
     /// Admits only what `filter` admits as well.
@@ -87,10 +86,9 @@ impl<'a> Sieve<'a> {
             (FacetKind::Tag, &filter.tag),
         ] {
             if let Some(value) = value {
-                self.facets.push(
-                    index.jagged(section::FACETS).position(&kind.key(value)).map_or(u32::MAX, |place| place as u32),
-                );
-                self.doc_facets = index.jagged(section::DOC_FACETS);
+                let facet = index.jagged(section::FACETS).position(&kind.key(value));
+                self.facets.push(facet.map_or(&[], |facet| index.jagged(section::FACET_DOCS).get(facet)));
+                self.facets.sort_unstable_by_key(|docs| docs.len());
             }
         }
         self
@@ -109,12 +107,18 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     fn admits_without(&self, doc: Doc, ignored: u8) -> bool {
         self.flags.get(doc as usize).is_some_and(|&flags| self.allowed >> (flags & !ignored & 127) & 1 != 0)
-            && self.facets.iter().all(|facet| self.doc_facets.get(doc as usize).contains(facet))
+            && self.facets.iter().all(|docs| docs.binary_search(&doc).is_ok())
+    }
+
+    /// If a facet is asked for, the docs that have it, and the rest of the sieve.
+    pub(super) fn shortlist(&self) -> Option<(&'a [Doc], Self)> {
+        let (shortest, others) = self.facets.split_first()?;
+        Some((shortest, Self { facets: others.to_vec(), ..*self }))
     }
 
     pub(crate) fn count(&self) -> usize {
-        if !self.facets.is_empty() {
-            return (0..self.flags.len() as Doc).filter(|&doc| self.admits(doc)).count();
+        if let Some((shortlist, rest)) = self.shortlist() {
+            return shortlist.iter().filter(|&&doc| rest.admits(doc)).count();
         }
         // Nearly all docs have the same flags, so whole runs of them are judged at once.
         let is_allowed = |flags: u8| self.allowed >> (flags & 127) & 1 != 0;

@@ -19,6 +19,8 @@ pub(super) fn random_records(rng: &mut Rng, count: usize) -> Vec<Record> {
         name: random_words(rng, 1..4, "-"),
         description: random_words(rng, 1..8, " "),
         body: random_words(rng, 0..60, " "),
+        category: Some(rng.u8(..3).to_string()),
+        tags: vec![rng.u8(..3).to_string()],
         popularity: rng.bool().then(|| f64::from(rng.u16(..))),
         frontmatter: [("disable-model-invocation".to_owned(), (rng.u8(..5) == 0).into())].into_iter().collect(),
         ..Record::default()

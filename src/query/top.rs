@@ -38,6 +38,17 @@ impl Top {
         self.scan(first, scores, admits);
     }
 
+    /// Like [`Top::offer`], for only those of `docs`, which are in order, that lie in the window.
+    pub(super) fn offer_among(&mut self, docs: &[Doc], first: Doc, scores: &[u16], admits: &impl Fn(Doc) -> bool) {
+        for &doc in &docs[docs.partition_point(|&doc| doc < first)..] {
+            match scores.get((doc - first) as usize) {
+                Some(&score) if score >= self.floor && admits(doc) => self.keep(doc, score),
+                Some(_) => {}
+                None => break,
+            }
+        }
+    }
+
     /// A score that `wanted` docs and a few more reach: if that many groups reach it, so do they.
     #[inline(always)]
     fn guess(&self, scores: &[u16]) -> u16 {
@@ -71,12 +82,17 @@ impl Top {
                 let lane = reaching.trailing_zeros();
                 reaching &= reaching - 1;
                 if admits(start + lane) {
-                    self.kept.push(u64::from(!chunk[lane as usize]) << 32 | u64::from(start + lane));
+                    self.keep(start + lane, chunk[lane as usize]);
                 }
             }
-            if self.kept.len() > self.wanted.saturating_mul(3) {
-                self.cut();
-            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, doc: Doc, score: u16) {
+        self.kept.push(u64::from(!score) << 32 | u64::from(doc));
+        if self.kept.len() > self.wanted.saturating_mul(3) {
+            self.cut();
         }
     }
 

@@ -113,6 +113,13 @@ fn write_facets(output: &Output, docs: &[Listing]) -> io::Result<()> {
     for numbers in unsorted.lists().iter() {
         of_docs.push(&numbers.iter().map(|&number| places[number as usize]).collect::<Vec<u32>>());
     }
+    let mut docs_of_facets = vec![Vec::new(); places.len()];
+    for (facets, doc) in of_docs.lists().iter().zip(0 as Doc..) {
+        facets.iter().for_each(|&facet| docs_of_facets[facet as usize].push(doc));
+    }
+    let mut of_facets = JaggedBuilder::default();
+    docs_of_facets.iter().for_each(|docs| _ = of_facets.push(docs));
+    output.section(section::FACET_DOCS, &of_facets.to_bytes())?;
     output.section(section::FACETS, &names.to_bytes())?;
     output.section(section::DOC_FACETS, &of_docs.to_bytes())
 }
