@@ -10,28 +10,56 @@ use crate::timing::{self, Times, time};
 use crate::workload::{self, example};
 use crate::{Outcome, Workload};
 
-pub fn run(workload: &Workload) -> Outcome<()> {
-    let (stock, source) = (example("stock-tantivy")?, workload.path("edited"));
-    copy_with_edits(&workload.source, &source, None)?;
-    let index = || {
-        let mut command = workload.skillfind();
-        command.arg("index").arg(&source).args(["--index", "built"]);
-        command
-    };
-    let [mut builds, mut stock_builds, mut unchanged, mut changed] = [const { Vec::new() }; 4];
-    let mut peak = 0;
-    for round in 0..if workload.count > 200_000 { 1 } else { 5 } {
-        ["built", "stock-built"].iter().for_each(|folder| _ = fs::remove_dir_all(workload.path(folder)));
+/// More skills than this are built once, not five times.
+const MAX_REPEATED: usize = 50_000;
+
+/// One build by each side.
+#[derive(Clone, Copy)]
+pub struct Builds {
+    ours: f64,
+    stock: f64,
+    peak_kibibytes: u64,
+}
+
+/// Every source gets one label, so that a copy of it counts as the same.
+fn index(home: &Path, source: &Path, folder: &str) -> Command {
+    let mut command = workload::skillfind(home);
+    command.arg("index").arg(format!("skills={}", source.display())).args(["--index", folder]);
+    command
+}
+
+impl Builds {
+    pub fn run(home: &Path, source: &Path, folders: [&str; 2]) -> Outcome<Self> {
+        let (program, mut peak_kibibytes) = (example("stock-tantivy")?, 0);
+        folders.iter().for_each(|folder| _ = fs::remove_dir_all(home.join(folder)));
         settle();
-        stock_builds.push(time(|| {
-            workload::run(Command::new(&stock).arg("index").arg(&source).arg(workload.path("stock-built")))
-        })?);
-        builds.push(time(|| peak_memory(&mut index()).map(|kibibytes| peak = peak.max(kibibytes)))?);
-        unchanged.push(time(|| workload::run(&mut index()))?);
-        copy_with_edits(&workload.source, &source, Some(round))?;
-        settle();
-        changed.push(time(|| workload::run(&mut index()))?);
+        let stock = time(|| workload::run(Command::new(program).arg("index").arg(source).arg(home.join(folders[1]))))?;
+        let ours = time(|| peak_memory(&mut index(home, source, folders[0])).map(|peak| peak_kibibytes = peak))?;
+        Ok(Self { ours, stock, peak_kibibytes })
     }
+}
+
+pub fn run(workload: &Workload) -> Outcome<()> {
+    let (home, copy) = (workload.scratch.path(), workload.path("edited"));
+    let is_repeated = workload.count <= MAX_REPEATED || workload.source.is_dir();
+    let (source, folder) = if is_repeated { (&copy, "built") } else { (&workload.source, "index") };
+    if is_repeated {
+        copy_with_edits(&workload.source, &copy, None)?;
+    }
+    let (mut rounds, mut unchanged, mut changed) = (Vec::new(), Vec::new(), Vec::new());
+    for round in 0..if is_repeated { 5 } else { 1 } {
+        rounds.push(if is_repeated {
+            Builds::run(home, source, [folder, "stock-built"])?
+        } else {
+            workload.first_builds
+        });
+        unchanged.push(time(|| workload::run(&mut index(home, source, folder)))?);
+        copy_with_edits(&workload.source, &copy, Some(round))?;
+        settle();
+        changed.push(time(|| workload::run(&mut index(home, &copy, folder)))?);
+    }
+    let (builds, stock_builds): (Vec<_>, _) = rounds.iter().map(|round| (round.ours, round.stock)).unzip();
+    let peak = rounds.iter().map(|round| round.peak_kibibytes).max().unwrap_or(0);
     let full = || ("a full build", Times::new(builds.clone()));
     timing::print("index", "process", vec![full(), ("stock tantivy", Times::new(stock_builds))]);
     timing::print("update, nothing changed", "process", vec![("", Times::new(unchanged)), full()]);
@@ -40,7 +68,7 @@ pub fn run(workload: &Workload) -> Outcome<()> {
     timing::print_figure(
         "index, size on disk",
         "process",
-        &format!("{} MiB", fs::metadata(workload.path("built/skills.index"))?.len() >> 20),
+        &format!("{} MiB", fs::metadata(home.join(folder).join("skills.index"))?.len() >> 20),
     );
     Ok(())
 }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use skillfind::{Engine, Environment, Filter, Page, Record, Skills, Snapshot};
 
-use crate::{Options, Outcome, peers};
+use crate::indexing::Builds;
+use crate::{Options, Outcome};
 
 /// More generated skills than this stay JSON Lines, and are not written out as folders.
 const MAX_FOLDERS: usize = 50_000;
@@ -25,6 +26,7 @@ pub struct Workload {
     pub scratch: tempfile::TempDir,
     pub source: PathBuf,
     pub count: usize,
+    pub first_builds: Builds,
     pub snapshot: Arc<Snapshot>,
     pub jobs: Vec<Job>,
     pub has_slow_peers: bool,
@@ -91,8 +93,7 @@ impl Workload {
             )?;
             source = home.join("tree");
         }
-        run(skillfind(home).arg("index").arg(&source).args(["--index", "index"]))?;
-        peers::build(&source, &home.join("stock"))?;
+        let first_builds = Builds::run(home, &source, ["index", "stock"])?;
         let skills = Skills::Index(home.join("index"));
         let snapshot = Engine::open(skillfind::Options {
             skills,
@@ -112,7 +113,7 @@ impl Workload {
             queries.extend(fs::read_to_string(file)?.lines().map(query).filter(|query| !query.trim().is_empty()));
         }
         let (count, jobs) = (snapshot.view(Filter::default()).list(Page::first(0)).total, jobs(&snapshot, queries)?);
-        Ok(Self { scratch, source, count, snapshot, jobs, has_slow_peers: !options.no_slow_peers })
+        Ok(Self { scratch, source, count, first_builds, snapshot, jobs, has_slow_peers: !options.no_slow_peers })
     }
 
     pub fn skillfind(&self) -> Command {

@@ -2,6 +2,7 @@
 //!
 //! `stock-tantivy index SOURCE DIR`, `search DIR QUERY`, or `serve DIR` for JSON-RPC on stdio.
 
+mod build;
 mod peers;
 
 use std::io::{self, BufRead, Write};
@@ -44,7 +45,7 @@ fn print(id: u64, results: Vec<impl Serialize>) -> Outcome<()> {
 fn main() -> Outcome<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["index", source, folder] => peers::build(Path::new(source), Path::new(folder)),
+        ["index", source, folder] => build::build(Path::new(source), Path::new(folder)),
         ["search", folder, query] => print(0, Stock::open(Path::new(folder), false)?.rows(query, 0)?),
         ["serve", folder] => {
             let stock = Stock::open(Path::new(folder), false)?;

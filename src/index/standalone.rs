@@ -156,7 +156,7 @@ fn while_flushing<T>(file: &File, path: &Path, work: impl FnOnce() -> Result<T>)
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let flusher = scope.spawn(move || {
-            while ended.recv_timeout(Duration::from_millis(200)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(Duration::from_millis(40)) == Err(mpsc::RecvTimeoutError::Timeout) {
                 file.sync_data()?;
             }
             Ok(())

@@ -3,19 +3,15 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
 use super::args::{Index, Selection, Verify};
-use super::{open, print, print_value};
+use super::{open, print, print_value, progress};
 use crate::front::{Outcome, note, plural};
 use crate::{Error, Filter, IndexOptions, IndexReport, ProblemKind, Source, build_index, text, verify_index};
 
-/// A shorter build is over before a bar could be read.
-const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const PROBLEMS_SHOWN: usize = 10;
 
 /// `LABEL=PATH`, unless a file has that very name.
@@ -40,7 +36,14 @@ pub(super) fn index(args: &Index) -> Outcome {
     // A report that cannot be written should stop the run before anything is published.
     let open_report = |path| File::options().create(true).append(true).open(path).map_err(Error::writing(path));
     args.report.as_deref().map(open_report).transpose()?;
-    let report = build_with_progress(&sources, args)?;
+    let Index { no_body, strict, allow_empty, .. } = *args;
+    let report = progress::with_bar(|show| {
+        build_index(
+            &sources,
+            &args.index,
+            &IndexOptions { no_body, strict, allow_empty, on_progress: Some(show), cache_home: None },
+        )
+    })?;
     if let Some(path) = &args.report {
         File::create(path)
             .and_then(|file| write_lines(file, report.problems.iter().map(Ok::<_, io::Error>)))
@@ -70,30 +73,6 @@ pub(super) fn index(args: &Index) -> Outcome {
         note(format!("{skipped} skipped under --strict, so nothing was published"));
     }
     Ok(report.published)
-}
-
-fn build_with_progress(sources: &[Source], args: &Index) -> crate::Result<IndexReport> {
-    let (bar, started) = (ProgressBar::no_length(), Instant::now());
-    let style = |template| ProgressStyle::with_template(template).expect("the template is valid");
-    let styles =
-        [style("{spinner} Indexing: {human_pos} skills"), style("Indexing {wide_bar} {human_pos}/{human_len}")];
-    let show = |done: u64, total: Option<u64>| {
-        if done.is_multiple_of(64) && started.elapsed() > PROGRESS_DELAY {
-            bar.set_style(styles[usize::from(total.is_some())].clone());
-            total.inspect(|&total| bar.set_length(total));
-            bar.set_position(done);
-        }
-    };
-    let options = IndexOptions {
-        no_body: args.no_body,
-        strict: args.strict,
-        allow_empty: args.allow_empty,
-        on_progress: Some(&show),
-        cache_home: None,
-    };
-    let report = build_index(sources, &args.index, &options);
-    bar.finish_and_clear();
-    report
 }
 
 /// Returns whether there was any line.

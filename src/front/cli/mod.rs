@@ -2,6 +2,7 @@
 
 mod args;
 mod indexing;
+mod progress;
 mod reading;
 mod shell;
 mod table;
@@ -94,7 +95,7 @@ fn run(command: Command) -> Outcome {
 fn open(origin: &Origin) -> Result<Engine> {
     let options = origin.options();
     let is_stand_alone = matches!(options.skills, crate::Skills::Index(_));
-    let engine = Engine::open(options)?;
+    let engine = progress::with_spinner(|| Engine::open(options))?;
     let snapshot = engine.snapshot();
     if let Some((workspace, count)) = snapshot.untrusted() {
         note(format!(

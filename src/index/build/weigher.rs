@@ -10,7 +10,7 @@ use crate::skill;
 use crate::text::{self, Role};
 
 /// What is known of one term in the current skill.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tally {
     term: u32,
     counts: Counts,
@@ -21,7 +21,10 @@ struct Tally {
 #[derive(Default)]
 pub(super) struct Weigher {
     words: WordCache,
+    found: Vec<Known>,
+    /// The first `distinct` are in use, and the rest are blank.
     tallies: Vec<Tally>,
+    distinct: u32,
     /// For each term, its place in `tallies` plus one, or 0.
     slots: Vec<u32>,
     lengths: [u32; PLACES],
@@ -56,7 +59,8 @@ impl Weigher {
         }
 
         let scale = Scale::new(&std::mem::take(&mut self.lengths));
-        let saved = self.tallies.drain(..).map(|Tally { term, counts, followers }| {
+        let used = &mut self.tallies[..std::mem::take(&mut self.distinct) as usize];
+        let saved = used.iter_mut().map(std::mem::take).map(|Tally { term, counts, followers }| {
             self.slots[term as usize] = 0;
             SavedTerm { id: term, payload: followers.with_weight(scale.weight(counts), counts.in_headline()) }
         });
@@ -87,21 +91,29 @@ impl Weigher {
         });
     }
 
+    /// Looks all the words up before it counts any. Whether a word is a stop word, or new to the
+    /// skill, is a coin toss to the CPU, so neither loop branches on it.
     fn add_passage(&mut self, passage: &str, vocabulary: &Mutex<Interner>) {
-        self.previous = None;
+        let (mut found, mut kept) = (std::mem::take(&mut self.found), 0);
+        if found.len() <= passage.len() {
+            found.resize(passage.len() + 1, Known::default());
+        }
         text::words(
             passage,
             #[inline(always)]
             |word| {
-                let known = self.words.get(&passage.as_bytes()[word.start..], word.len(), vocabulary);
-                if known.mark != 0 {
-                    let slot = self.add_word(known, Place::Body);
-                    if self.lengths[Place::Body as usize] <= LEAD_WORDS {
-                        self.tallies[slot].counts.add(Place::Lead);
-                    }
-                }
+                found[kept] = self.words.get(&passage.as_bytes()[word.start..], word.len(), vocabulary);
+                kept += usize::from(found[kept].mark != 0);
             },
         );
+        self.previous = None;
+        for &known in &found[..kept] {
+            let slot = self.add_word(known, Place::Body);
+            if self.lengths[Place::Body as usize] <= LEAD_WORDS {
+                self.tallies[slot].counts.add(Place::Lead);
+            }
+        }
+        self.found = found;
     }
 
     #[inline(always)]
@@ -117,15 +129,16 @@ impl Weigher {
 
     #[inline(always)]
     fn count(&mut self, term: u32, place: Place) -> usize {
-        if term as usize >= self.slots.len() {
-            self.slots.resize(term as usize + 1, 0);
+        if term as usize >= self.slots.len() || self.distinct as usize >= self.tallies.len() {
+            self.slots.resize(self.slots.len().max(term as usize + 1024), 0);
+            self.tallies.resize(self.tallies.len().max(self.distinct as usize + 1024), Tally::default());
         }
         let slot = &mut self.slots[term as usize];
-        if *slot == 0 {
-            self.tallies.push(Tally { term, counts: Counts::default(), followers: Payload::default() });
-            *slot = self.tallies.len() as u32;
-        }
-        self.tallies[*slot as usize - 1].counts.add(place);
+        self.distinct += u32::from(*slot == 0);
+        *slot = std::hint::select_unpredictable(*slot == 0, self.distinct, *slot);
+        let tally = &mut self.tallies[*slot as usize - 1];
+        tally.term = term;
+        tally.counts.add(place);
         *slot as usize - 1
     }
 }
