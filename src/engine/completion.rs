@@ -196,7 +196,7 @@ impl<'a> View<'a> {
                 item: command.map_or(Item::Skill(row), Item::Command),
                 insert: [sigil, prefix, &name].concat(),
                 tier,
-                positions: query::positions(&row, &key, typed.contains(':'), tier),
+                positions: query::positions(index.name_keys(), &row, &key, typed.contains(':'), tier),
             }
         });
         Ok(Completions { rows, more, start })

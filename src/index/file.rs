@@ -35,6 +35,7 @@ pub(crate) struct Index {
     row_text: OwnedBytes,
     flags: OwnedBytes,
     popularity: OwnedBytes,
+    name_keys: OwnedBytes,
     term_statistics: OwnedBytes,
     pub(crate) manifest: Manifest,
     pub(crate) postings: Arc<InvertedIndexReader>,
@@ -76,6 +77,7 @@ impl Index {
         Ok(Self {
             rows: take(section::ROWS)?,
             row_text: take(section::ROW_TEXT)?,
+            name_keys: take(section::NAME_KEYS)?,
             popularity: take(section::POPULARITY)?,
             term_statistics: take(section::TERM_STATISTICS)?,
             keys: KeyTable::new(take(section::KEYS)?, take(section::KEY_DOCS)?)
@@ -120,6 +122,10 @@ impl Index {
 
     pub(crate) fn term_statistics(&self, ordinal: u64) -> TermStatistics {
         table(&self.term_statistics).get(ordinal as usize).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn name_keys(&self) -> Jagged<'_, u8> {
+        Jagged::new(&self.name_keys)
     }
 
     pub(crate) fn by_name(&self) -> &[Doc] {

@@ -134,6 +134,10 @@ impl<'a> TypoWalk<'a> {
             }
         }
         let (first, after) = split_char(rest);
+        // Every change to the last character is covered by dropping it, when only a start is wanted.
+        if after.is_empty() && !self.whole {
+            return self.visit(node, after, 0);
+        }
         if !first.is_empty() {
             self.step(node, [first, &[]], after, edits);
             self.visit(node, after, edits - 1);

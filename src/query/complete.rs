@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use serde::Serialize;
-use skillfind_index_schema::{KeyKind, section};
+use skillfind_index_schema::{Jagged, KeyKind};
 
 use super::Sieve;
 use super::resolve::namesakes;
@@ -116,11 +116,8 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
         picker.take_lowest(tier, kinds.iter().map(|&kind| keys.with_prefix(kind, &key)), |_| true);
     }
     if picker.room() > 0 && key.chars().nth(1).is_some() {
-        let name_keys = index.jagged(section::NAME_KEYS);
-        let has_letters = |doc: &Doc| {
-            in_order(&key, str::from_utf8(name_keys.get(*doc as usize)).unwrap_or_default()).count()
-                == key.chars().count()
-        };
+        let name_keys = index.name_keys();
+        let has_letters = |doc: &Doc| in_order(&key, stored_key(name_keys, *doc)).count() == key.chars().count();
         picker.take_in_order(Tier::Letters, index.letter_pairs().candidates(key.as_bytes()).filter(has_letters));
     }
     if picker.room() > 0 && key.chars().count() >= SHORTEST_TYPO {
@@ -141,6 +138,10 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
     picker.picked
 }
 
+fn stored_key(name_keys: Jagged<'_, u8>, doc: Doc) -> &str {
+    str::from_utf8(name_keys.get(doc as usize)).unwrap_or_default()
+}
+
 /// The offsets in `name` of as many of the characters of `key` as it has in order.
 fn in_order<'a>(key: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
     let mut rest = name.char_indices();
@@ -148,11 +149,20 @@ fn in_order<'a>(key: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a
 }
 
 /// The characters of a row's name, counted from 0, that the name key `key` matched in `tier`.
-pub(crate) fn positions(row: &Row<'_>, key: &str, is_qualified: bool, tier: Tier) -> Vec<u32> {
+pub(crate) fn positions(
+    name_keys: Jagged<'_, u8>,
+    row: &Row<'_>,
+    key: &str,
+    is_qualified: bool,
+    tier: Tier,
+) -> Vec<u32> {
     let name = if is_qualified || tier == Tier::Alias { row.name() } else { row.bare_name() };
     let mut positions = match tier {
         Tier::Description => Vec::new(),
         Tier::Exact | Tier::Prefix if !is_qualified => NameKey::positions(name, 0..key.len()),
+        Tier::Letters | Tier::Typo if !is_qualified => {
+            NameKey::positions(name, in_order(key, stored_key(name_keys, row.doc)))
+        }
         _ => {
             let own = NameKey::new(name);
             let word = || own.word_starts.iter().find(|&&start| own.key[start..].starts_with(key));

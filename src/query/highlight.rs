@@ -7,7 +7,7 @@ use crate::text;
 
 /// The most characters of a line that are shown for a match in it.
 const LINE_CHARS: usize = 200;
-const LINES_COMPARED: usize = 12;
+const LINES_COMPARED: usize = 6;
 
 /// Marks the words of a query in names, descriptions and bodies.
 #[derive(Clone, Debug, Default)]
@@ -35,9 +35,8 @@ impl Highlighter {
     }
 
     fn matches(&self, word: &str) -> bool {
-        // Stemming is slow, and changes no more than the last two letters of what it keeps.
         let may_match = |word: &str, term: &String| {
-            let start = &term.as_bytes()[..term.len().saturating_sub(2).max(1).min(term.len())];
+            let start = sure_start(term);
             word.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
         };
         if word.is_ascii() && !self.terms.iter().any(|term| may_match(word, term)) {
@@ -48,10 +47,23 @@ impl Highlighter {
 
     /// The part of a line of `body` that matches: of the first such lines, the one that matches most.
     pub(crate) fn best_line(&self, body: &str) -> Option<String> {
-        let lines = body.lines().map(|line| (line, self.ranges(line))).skip_while(|(_, ranges)| ranges.is_empty());
+        let lower = body.to_ascii_lowercase();
+        let candidate =
+            self.terms.iter().filter_map(|term| memchr::memmem::find(lower.as_bytes(), sure_start(term))).min();
+        let first_line = candidate.and_then(|at| memchr::memrchr(b'\n', &lower.as_bytes()[..at])).unwrap_or(0);
+        let lines = body[first_line..]
+            .lines()
+            .map(|line| (line, self.ranges(line)))
+            .skip_while(|(_, ranges)| ranges.is_empty());
         let (line, ranges) = lines.take(LINES_COMPARED).min_by_key(|(_, ranges)| std::cmp::Reverse(ranges.len()))?;
         let first_match = ranges[0].start;
         let start = if first_match > 60 { line.ceil_char_boundary(first_match - 30) } else { 0 };
         Some(format!("{}{}", if start > 0 { "…" } else { "" }, text::shorten(line[start..].trim(), LINE_CHARS)))
     }
+}
+
+/// How every word with this stem starts. Stemming is slow, and changes no more than the last two
+/// letters of what it keeps.
+fn sure_start(term: &str) -> &[u8] {
+    &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))]
 }

@@ -153,13 +153,19 @@ impl<'a> Builder<'a> {
             output.section(section::PROBLEMS, &to_json(problems))?;
             let vocabulary = std::mem::take(&mut *lock(&vocabulary));
             output.section(section::VOCABULARY, &vocabulary.strings.to_bytes())?;
-            let write_rows_and_postings = || {
-                let (rows_digest, order) = rayon::join(|| rows::write(&output, &listings), || vocabulary.sorted());
-                (rows_digest, postings::write(&output, &listings, vocabulary.strings.lists(), &order))
+            let sort_and_invert = || {
+                let order = vocabulary.sorted();
+                postings::invert(&output, &listings, &order).map(|runs| (order, runs))
             };
-            let ((rows_digest, dead_terms), keys) = rayon::join(write_rows_and_postings, || {
-                keys::build(&listings).and_then(|keys| output.hash_early(frames_end).map(|()| keys))
-            });
+            let write_rows =
+                || rows::write(&output, &listings).and_then(|digest| output.hash_early(frames_end).map(|()| digest));
+            let (inverted, rows_digest) = rayon::join(sort_and_invert, write_rows);
+            let (order, runs) = inverted?;
+            // Each of these two needs a core to itself.
+            let (dead_terms, keys) = rayon::join(
+                || postings::write(&output, runs, listings.len() as u32, vocabulary.strings.lists(), &order),
+                || keys::build(&listings),
+            );
             for (name, bytes) in keys? {
                 output.section(name, &bytes)?;
             }

@@ -15,7 +15,7 @@ use crate::index::{Doc, segment};
 const RUN_DOCS: usize = 8192;
 
 /// The postings of consecutive docs, sorted by term. At six bytes each, they set a build's memory.
-struct Run {
+pub(super) struct Run {
     first_doc: Doc,
     /// Each term's rank, and where its postings end.
     terms: Vec<(u32, u32)>,
@@ -29,29 +29,31 @@ struct RunPosting {
     payload: Payload,
 }
 
-/// Writes the segment and the term statistics, and returns how many terms no doc has.
-/// `order` lists the vocabulary's numbers in the order of the terms.
-pub(super) fn write(
-    output: &Arc<Output>,
-    docs: &[Listing],
-    vocabulary: Jagged<'_, u8>,
-    order: &[u32],
-) -> io::Result<u64> {
+/// Sorts the docs' terms on all cores. `order` lists the vocabulary's numbers in the order of the terms.
+pub(super) fn invert(output: &Output, docs: &[Listing], order: &[u32]) -> io::Result<Vec<Run>> {
     let mut ranks = vec![0; order.len()];
     for (&number, rank) in order.iter().zip(0..) {
         ranks[number as usize] = rank;
     }
-    let runs = docs
-        .par_chunks(RUN_DOCS)
+    docs.par_chunks(RUN_DOCS)
         .enumerate()
-        .map(|(index, docs)| Run::new(output, (index * RUN_DOCS) as Doc, docs, &ranks));
-    let runs = runs.collect::<io::Result<Vec<_>>>()?;
+        .map(|(index, docs)| Run::new(output, (index * RUN_DOCS) as Doc, docs, &ranks))
+        .collect()
+}
 
+/// Merges the runs into the segment and the term statistics, and returns how many terms no doc has.
+pub(super) fn write(
+    output: &Arc<Output>,
+    runs: Vec<Run>,
+    docs: u32,
+    vocabulary: Jagged<'_, u8>,
+    order: &[u32],
+) -> io::Result<u64> {
     let mut statistics = Vec::new();
     // For each run, its next term and where that term's postings start.
     let mut cursors = vec![(0, 0); runs.len()];
     let mut list: Vec<(Doc, Payload)> = Vec::new();
-    segment::write(output, docs.len() as u32, |field| {
+    segment::write(output, docs, |field| {
         for (&number, rank) in order.iter().zip(0..) {
             list.clear();
             for (run, (next, start)) in runs.iter().zip(&mut cursors) {
@@ -67,7 +69,7 @@ pub(super) fn write(
                 continue;
             }
             let usage = usage(&list);
-            statistics.push(usage.statistics(docs.len() as u32));
+            statistics.push(usage.statistics(docs));
             if usage.skills - usage.headlines > MAX_BODY_POSTINGS {
                 prune(&mut list);
             }
