@@ -12,7 +12,7 @@ LEFT, DECADE, ROW = 400, 130, 22
 def ratios() -> list[tuple[str, float]]:
     lines = dropwhile(lambda line: not line.startswith("| Job |"), (DOCS / "performance.md").read_text().splitlines())
     rows = [[cell.strip() for cell in line.split("|")[1:]] for line in takewhile(bool, lines)][2:]
-    return [(f"{row[0]} ({row[1]}), against {row[4]}", float(row[6])) for row in rows if row[4]]
+    return [(f"{row[0]} ({row[1]}), against {row[2]}", float(row[4])) for row in rows]
 
 
 def position(ratio: float) -> float:

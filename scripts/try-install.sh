@@ -22,7 +22,10 @@ cargo package --quiet --workspace --no-verify --manifest-path "$checkout/Cargo.t
 for package in "$scratch"/packaged/package/*.crate; do
   tar -xzf "$package" -C "$scratch"
 done
+# The schema is in no registry yet, so its own package stands in for it.
 schema=$(echo "$scratch"/skillfind-index-schema-*)
-"${install[@]}" --root "$scratch/from-package" --path "$scratch"/skillfind-[0-9]* \
-  --config "patch.crates-io.skillfind-index-schema.path='$schema'"
+patch=(--config "patch.crates-io.skillfind-index-schema.path='$schema'")
+cd "$scratch"/skillfind-[0-9]*
+cargo update --quiet "${patch[@]}" skillfind-index-schema
+"${install[@]}" "${patch[@]}" --root "$scratch/from-package" --path .
 search_with from-package
