@@ -22,7 +22,8 @@ fn reader(bytes: &[u8]) {
 
 /// The analyser, the query planner and completion.
 fn prompt(text: &str) {
-    static CORPUS: LazyLock<Engine> = LazyLock::new(|| open(&[concat!(env!("CARGO_MANIFEST_DIR"), "/../../corpus")], Host::default(), Vec::new()));
+    static CORPUS: LazyLock<Engine> =
+        LazyLock::new(|| open(&[concat!(env!("CARGO_MANIFEST_DIR"), "/../../corpus")], Host::default(), Vec::new()));
     let snapshot = CORPUS.snapshot();
     let view = snapshot.view(Filter::default());
     let results = view.search(text, Page::first(2)).unwrap();
