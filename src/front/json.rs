@@ -12,7 +12,6 @@ use crate::{Catalog, Completions, Expansion, FacetCounts, Item, Listed, Reason, 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Paths {
     Absolute,
-    #[cfg_attr(not(feature = "http"), expect(dead_code))]
     Relative,
 }
 

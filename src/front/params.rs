@@ -8,7 +8,6 @@ use crate::{Audience, Commands, Error, Filter, Page, Result, Scope, Snapshot, Vi
 /// Every parameter of every method. A misspelt one is refused, since it may have been a filter.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(not(feature = "stdio"), expect(dead_code))]
 pub(super) struct Params {
     pub(super) query: Option<String>,
     pub(super) text: Option<String>,
