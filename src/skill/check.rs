@@ -110,8 +110,7 @@ fn strict_front_matter(text: &str) -> Result<(Block<'_>, FrontMatter), Problem> 
         Ok(_) => Err(invalid("the front matter has no keys".into(), "add `name` and `description`", 1)),
         Err(YamlError::TooComplex(excess)) => Err(invalid(format!("the front matter has {excess}"), "simplify it", 1)),
         Err(YamlError::Syntax { message, line }) => {
-            let remedy = yaml::remedy(&message);
-            Err(invalid(format!("the front matter is not valid YAML ({message})"), remedy, block.first_line + line - 1))
+            Err(yaml::syntax_problem(ProblemKind::Invalid, &message).on_line(block.first_line + line - 1))
         }
     }
 }

@@ -7,7 +7,7 @@ use super::entries::{self, Entry};
 use super::fence::Block;
 use super::keys::{self, Flag};
 use super::yaml::{self, YamlError};
-use crate::{Problem, limits};
+use crate::{Problem, ProblemKind, limits};
 
 pub(super) fn parse(block: Block<'_>, repairs: &mut Vec<Problem>) -> Result<FrontMatter, Problem> {
     read(block, repairs).map_err(|error| {
@@ -39,9 +39,9 @@ fn read(block: Block<'_>, repairs: &mut Vec<Problem>) -> Result<FrontMatter, Yam
             entries = entries::split(block, true);
             let mut mended = Vec::new();
             let keys = recover(&entries, 0, &mut mended)?;
-            let remedy = yaml::remedy(&message);
-            let reason = format!("the front matter is not valid YAML ({message})");
-            repairs.push(Problem::repaired(reason, remedy).on_line(mended.first().copied().unwrap_or(line)));
+            repairs.push(
+                yaml::syntax_problem(ProblemKind::Repaired, &message).on_line(mended.first().copied().unwrap_or(line)),
+            );
             keys
         }
     };

@@ -22,9 +22,6 @@ pub enum Template {
 }
 
 impl Template {
-    /// Every template.
-    pub const ALL: [Self; 3] = [Self::Workflow, Self::Command, Self::Reference];
-
     fn keys_and_body(self) -> (&'static str, &'static str) {
         match self {
             Self::Workflow => {

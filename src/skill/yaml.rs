@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use serde_yaml::Value as Yaml;
 
-use crate::limits;
+use crate::{Problem, ProblemKind, limits};
 
 pub(crate) enum YamlError {
     /// Not YAML. The line counts from 1.
@@ -62,13 +62,14 @@ fn parse_fully(text: &str) -> Result<Json, YamlError> {
     }
 }
 
-/// What most often cures the error with this message.
-pub(super) fn remedy(message: &str) -> &'static str {
-    if message.contains("duplicate") {
+/// The parser's `message` as a problem, with what most often cures it.
+pub(super) fn syntax_problem(kind: ProblemKind, message: &str) -> Problem {
+    let remedy = if message.contains("duplicate") {
         "write the key once"
     } else {
         "put values that hold `: `, quotes or brackets in quotes"
-    }
+    };
+    Problem::new(kind, format!("the front matter is not valid YAML ({message})"), remedy)
 }
 
 pub(super) fn too_deep() -> YamlError {

@@ -118,7 +118,7 @@ impl Archive {
             };
             let (files, inside) =
                 (contents.bundled.entry(owner.to_owned()).or_default(), path[owner.len()..].trim_start_matches('/'));
-            if files.len() < limits::BUNDLED_FILES && !inside.split('/').any(|part| part.starts_with('.')) {
+            if files.len() < limits::BUNDLED_FILES && !super::is_hidden(inside) {
                 files.push(inside.to_owned());
             }
         }

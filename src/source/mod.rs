@@ -143,6 +143,11 @@ pub(crate) fn slashed(path: &Path) -> String {
     path.iter().map(escape_name).collect::<Vec<_>>().join("/")
 }
 
+/// Whether a bundled file, or a folder above it, is hidden. Such files are not listed.
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.'))
+}
+
 /// Joins relative paths, of which either may be empty.
 pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() { [folder, name].concat() } else { [folder, "/", name].concat() }

@@ -103,7 +103,7 @@ impl Walk<'_> {
                 fs::symlink_metadata(folder.join(SIDECAR))
                     .map_or_else(|_| Stamp::unsettled(), |metadata| Stamp::of(&metadata))
             });
-            bundled.retain(|path| !path.split('/').any(|part| part.starts_with('.')));
+            bundled.retain(|path| !super::is_hidden(path));
             bundled.truncate(limits::BUNDLED_FILES);
             let (file, relative) = (folder.join(&name), join(relative, &escape_name(&name)));
             found.skills.push(SkillFolder {

@@ -140,18 +140,9 @@ fn a_write_that_fails_at_any_length_keeps_the_previous_index() {
     sandbox.index([json!({ "name": "old" })]);
     let blocks = fs::metadata(sandbox.path("whole/skills.index")).unwrap().len() / 512;
     for limit in (1..blocks - 1).step_by(17) {
-        let script = format!(
-            "trap '' XFSZ; ulimit -f {limit}; exec {} index {CORPUS} --index ix",
-            env!("CARGO_BIN_EXE_skillfind")
-        );
-        let output = std::process::Command::new("sh")
-            .args(["-c", &script])
-            .env_clear()
-            .env("HOME", &sandbox.home)
-            .current_dir(&sandbox.home)
-            .output()
-            .unwrap();
-        has(&String::from_utf8_lossy(&output.stderr), &["cannot write", "free space"]);
+        let (_, said) =
+            sandbox.run_limited(&format!("trap '' XFSZ; ulimit -f {limit}"), &format!("index {CORPUS} --index ix"));
+        has(&said, &["cannot write", "free space"]);
         assert_eq!(sandbox.names("list --index ix"), ["old"]);
     }
 }

@@ -59,19 +59,9 @@ fn long_lines_and_bombs_are_refused_under_a_cap_on_memory_and_time() {
         ("bomb.tar.gz", 2, "archive bomb"),
         ("bomb.zip", 2, "archive bomb"),
     ] {
-        let script = format!(
-            "ulimit -d 400000; ulimit -t 30; exec {} index {source} --index ix",
-            env!("CARGO_BIN_EXE_skillfind")
-        );
-        let output = std::process::Command::new("sh")
-            .args(["-c", &script])
-            .env_clear()
-            .env("HOME", &sandbox.home)
-            .env("RAYON_NUM_THREADS", "2")
-            .current_dir(&sandbox.home)
-            .output()
-            .unwrap();
-        has(&String::from_utf8_lossy(&output.stderr), &[message]);
-        assert_eq!(output.status.code(), Some(status), "{source}");
+        let limits = "ulimit -d 400000; ulimit -t 30; export RAYON_NUM_THREADS=2";
+        let (ended, said) = sandbox.run_limited(limits, &format!("index {source} --index ix"));
+        has(&said, &[message]);
+        assert_eq!(ended, Some(status), "{source}");
     }
 }

@@ -81,6 +81,21 @@ impl Sandbox {
         command
     }
 
+    /// Runs a command after shell commands that set its limits. Returns its status and standard error.
+    #[cfg(unix)]
+    pub fn run_limited(&self, limits: &str, line: &str) -> (Option<i32>, String) {
+        let script = format!("{limits}; exec {} {line}", env!("CARGO_BIN_EXE_skillfind"));
+        let mut shell = Command::new("sh");
+        let output = shell
+            .args(["-c", &script])
+            .env_clear()
+            .env("HOME", &self.home)
+            .current_dir(&self.directory)
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         self.run_with_input(line, "")
     }
