@@ -6,6 +6,12 @@ use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextO
 /// The only field. Field weights are already part of each [`Payload`].
 pub const TERMS_FIELD: Field = Field::from_field_id(0);
 
+/// Postings in one of tantivy's blocks.
+///
+/// A list's last, partial block is stored in a form that is ten times as slow to read. So a list of
+/// half a block or more is padded to whole ones, with docs from the number of skills on.
+pub const BLOCK: usize = 128;
+
 /// The schema of the one segment.
 pub fn tantivy_schema() -> Schema {
     let indexing = TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqs).set_fieldnorms(false);

@@ -1,16 +1,14 @@
 //! Walks one clause's postings a block at a time, and turns each payload into points.
 
-use skillfind_index_schema::Payload;
+use skillfind_index_schema::{BLOCK, Payload};
 use tantivy::postings::BlockSegmentPostings;
 
 use super::clause::Clause;
 use crate::Result;
 use crate::index::{Doc, Index, follower_mark};
 
-/// Postings in one of tantivy's blocks.
-const BLOCK: usize = 128;
-/// Docs whose scores are summed at a time: few enough to stay in the CPU's nearest cache.
-pub(super) const STRIDE: usize = if cfg!(test) { 256 } else { 1 << 13 };
+/// Docs whose scores are summed at a time: few enough to stay near the CPU.
+pub(super) const WINDOW: usize = if cfg!(test) { super::top::TILE } else { 1 << 15 };
 
 /// A phrase lifts a faint match most: by this much of what its weight falls short of the greatest.
 const PHRASE_LIFT: f32 = 2.2;
@@ -59,6 +57,25 @@ impl Rates {
     }
 }
 
+/// A doc's place in the window above its points, so that one load fetches both.
+#[derive(Clone, Copy)]
+struct Gain(u32);
+
+impl Gain {
+    const SHIFT: u32 = u32::BITS - WINDOW.ilog2();
+
+    #[inline(always)]
+    fn new(doc: Doc, points: u16) -> Self {
+        Self(doc << Self::SHIFT | u32::from(points))
+    }
+
+    #[inline(always)]
+    fn add_to(self, scores: &mut [u16; WINDOW]) {
+        let score = &mut scores[(self.0 >> Self::SHIFT) as usize];
+        *score = score.wrapping_add(self.0 as u16);
+    }
+}
+
 pub(super) struct Cursor {
     postings: BlockSegmentPostings,
     partner: Option<Box<BlockSegmentPostings>>,
@@ -78,16 +95,19 @@ impl Cursor {
         })
     }
 
-    /// Adds the points of all docs before `end` to their places in the stride.
+    /// Adds the points of all docs before `end` to their places in the window.
     #[inline(always)]
-    pub(super) fn add_until(&mut self, end: Doc, scores: &mut [u16; STRIDE]) {
-        let mut points = [0; BLOCK];
+    pub(super) fn add_until(&mut self, end: Doc, scores: &mut [u16; WINDOW]) {
+        let mut gains = [Gain(0); BLOCK];
         while let Some(&last) = self.postings.docs().last() {
             let docs = &self.postings.docs()[self.next..];
             let docs = if last < end { docs } else { &docs[..docs.partition_point(|&doc| doc < end)] };
-            let payloads = &self.postings.freqs()[self.next..][..docs.len()];
+            let postings = docs.iter().zip(&self.postings.freqs()[self.next..]);
+            let gains = &mut gains[..docs.len()];
             let mut weigh = |rates: Rates| {
-                points.iter_mut().zip(payloads).for_each(|(points, &payload)| *points = rates.points(Payload(payload)))
+                for (gain, (&doc, &payload)) in gains.iter_mut().zip(postings.clone()) {
+                    *gain = Gain::new(doc, rates.points(Payload(payload)));
+                }
             };
             // Spelling out the zeros lets the compiler drop the test for a phrase.
             match self.rates {
@@ -97,14 +117,13 @@ impl Cursor {
                 rates => weigh(rates),
             }
             if let Some(partner) = &mut self.partner {
-                for ((points, &doc), &payload) in points.iter_mut().zip(docs).zip(payloads) {
-                    *points *= u16::from(is_paired(partner, self.rates, doc, Payload(payload)));
+                for (gain, (&doc, &payload)) in gains.iter_mut().zip(postings) {
+                    gain.0 *= u32::from(is_paired(partner, self.rates, doc, Payload(payload)));
                 }
             }
-            for (&doc, &points) in docs.iter().zip(&points) {
-                let score = &mut scores[doc as usize % STRIDE];
-                *score = score.wrapping_add(points);
-            }
+            let (eights, rest) = gains.as_chunks::<8>();
+            eights.iter().for_each(|gains| gains.iter().for_each(|gain| gain.add_to(scores)));
+            rest.iter().for_each(|gain| gain.add_to(scores));
             if last >= end {
                 self.next += docs.len();
                 return;

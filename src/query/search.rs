@@ -7,18 +7,15 @@ use multiversion::multiversion;
 use serde::Serialize;
 
 use super::clause::Match;
-use super::cursor::{Cursor, Rates, STRIDE};
+use super::cursor::{Cursor, Rates, WINDOW};
 use super::resolve::namesakes;
-use super::top::{CHUNK, Top};
+use super::top::{TILE, Top};
 use super::{Plan, Sieve};
 use crate::Result;
 use crate::index::{Doc, Index};
 
 /// The points of a skill that has all that a query can give. It leaves room for popularity.
 const FULL_POINTS: f32 = 60_000.0;
-
-/// Docs among which the best are picked at a time. The more there are, the higher the first threshold.
-const WINDOW: usize = 4 * STRIDE;
 
 thread_local!(static SCORES: RefCell<Box<Window>> = RefCell::new(bytemuck::zeroed_box()));
 
@@ -107,7 +104,7 @@ fn rank(
     }
 }
 
-/// The scores of the window of docs that starts at `first`, padded to whole chunks.
+/// The scores of the window of docs that starts at `first`, padded to whole tiles.
 #[inline(always)]
 fn score_window<'w>(
     index: &Index,
@@ -115,14 +112,15 @@ fn score_window<'w>(
     first: usize,
     window: &'w mut [u16; WINDOW],
 ) -> &'w mut [u16] {
-    let length = (index.flags().len() - first).min(WINDOW).next_multiple_of(CHUNK);
-    for (stride, start) in window.as_chunks_mut::<STRIDE>().0.iter_mut().zip((0..length).step_by(STRIDE)) {
-        stride[..STRIDE.min(length - start)].fill(0);
-        for cursor in &mut *cursors {
-            cursor.add_until((first + start + STRIDE) as Doc, stride);
-        }
+    let docs = (index.flags().len() - first).min(WINDOW);
+    let length = docs.next_multiple_of(TILE);
+    window[..length].fill(0);
+    for cursor in cursors {
+        cursor.add_until((first + WINDOW) as Doc, window);
     }
     let scores = &mut window[..length];
+    // The padding of the postings scored here.
+    scores[docs..].fill(0);
     for (score, &popularity) in scores.iter_mut().zip(index.popularity().get(first..).unwrap_or_default()) {
         *score = with_popularity(*score, popularity);
     }

@@ -2,32 +2,68 @@
 
 use crate::index::Doc;
 
-/// Scores that are tested at once.
-pub(super) const CHUNK: usize = 32;
-/// The groups whose maxima give a first threshold.
-const GROUPS: usize = 128;
+const COLUMNS: usize = 128;
+const ROWS: usize = 8;
+/// Scores are read as tiles. A column is looked into only if its *peak*, its greatest score, is high enough.
+pub(super) const TILE: usize = ROWS * COLUMNS;
+
+type Row = [u16; COLUMNS];
 
 /// The best `wanted` docs so far. Of equal scores, the lower doc is the better.
 pub(super) struct Top {
     wanted: usize,
     /// What a doc must score to be kept.
     floor: u16,
-    /// The best first when sorted: the score's complement, then the doc.
+    /// Each one's [`key`].
     kept: Vec<u64>,
+    peaks: Vec<Row>,
+}
+
+/// Sorts the better doc first.
+#[inline(always)]
+fn key(doc: Doc, score: u16) -> u64 {
+    u64::from(!score) << 32 | u64::from(doc)
+}
+
+#[inline(always)]
+fn peaks(rows: &[Row]) -> Row {
+    let mut peaks = [0; COLUMNS];
+    for row in rows {
+        for (peak, &score) in peaks.iter_mut().zip(row) {
+            *peak = score.max(*peak);
+        }
+    }
+    peaks
+}
+
+/// The greatest value that more than `count` of `scores` reach, found bit by bit without a branch.
+#[inline(always)]
+fn reached_by(count: usize, scores: &[u16]) -> u16 {
+    (0..u16::BITS).rev().fold(0, |found, bit| {
+        let tried = found | 1 << bit;
+        let reaching: u16 = scores.iter().map(|&score| u16::from(score >= tried)).sum();
+        if usize::from(reaching) > count { tried } else { found }
+    })
 }
 
 impl Top {
     pub(super) fn new(wanted: usize) -> Self {
-        Self { wanted, floor: 1, kept: Vec::with_capacity(4 * wanted.min(GROUPS)) }
+        Self { wanted, floor: 1, kept: Vec::with_capacity(COLUMNS), peaks: Vec::new() }
     }
 
-    /// Takes the scores, in whole chunks, of the docs from `first` on. Windows come in order.
+    /// Takes the scores, in whole tiles, of the docs from `first` on. Windows come in order.
     #[inline(always)]
     pub(super) fn offer(&mut self, first: Doc, scores: &[u16], admits: &impl Fn(Doc) -> bool) {
-        let guess = if self.kept.is_empty() { self.guess(scores) } else { 0 };
+        let tiles = scores.as_chunks::<COLUMNS>().0.as_chunks::<ROWS>().0;
+        self.peaks.clear();
+        self.peaks.reserve(tiles.len());
+        for tile in tiles {
+            self.peaks.push(peaks(tile));
+        }
+        let guess = if self.kept.is_empty() { self.guess() } else { 0 };
         if guess > self.floor {
             let floor = std::mem::replace(&mut self.floor, guess);
-            self.scan(first, scores, admits);
+            self.scan(first, tiles, admits);
             if self.kept.len() >= self.wanted {
                 return;
             }
@@ -35,62 +71,60 @@ impl Top {
             self.kept.clear();
             self.floor = floor;
         }
-        self.scan(first, scores, admits);
+        self.scan(first, tiles, admits);
     }
 
     /// Like [`Top::offer`], for only those of `docs`, which are in order, that lie in the window.
     pub(super) fn offer_among(&mut self, docs: &[Doc], first: Doc, scores: &[u16], admits: &impl Fn(Doc) -> bool) {
         for &doc in &docs[docs.partition_point(|&doc| doc < first)..] {
             match scores.get((doc - first) as usize) {
-                Some(&score) if score >= self.floor && admits(doc) => self.keep(doc, score),
+                Some(&score) if score >= self.floor && admits(doc) => {
+                    self.kept.push(key(doc, score));
+                    self.trim();
+                }
                 Some(_) => {}
                 None => break,
             }
         }
     }
 
-    /// A score that `wanted` docs and a few more reach: if that many groups reach it, so do they.
+    /// A score that `wanted` docs and a few more reach: if that many peaks reach it, so do they.
     #[inline(always)]
-    fn guess(&self, scores: &[u16]) -> u16 {
-        let rank = self.wanted.saturating_add(2);
-        if rank >= GROUPS {
-            return 0;
+    fn guess(&self) -> u16 {
+        match self.wanted.saturating_add(2) {
+            count if count < COLUMNS / 2 => reached_by(count, &peaks(&self.peaks)),
+            count => reached_by(count, self.peaks.as_flattened()),
         }
-        let mut maxima = [0; GROUPS];
-        for row in scores.as_chunks::<GROUPS>().0 {
-            for (maximum, &score) in maxima.iter_mut().zip(row) {
-                *maximum = score.max(*maximum);
-            }
-        }
-        // The greatest value that more than `rank` maxima reach, found bit by bit without a branch.
-        (0..u16::BITS).rev().fold(0, |found, bit| {
-            let tried = found | 1 << bit;
-            let reaching: u16 = maxima.iter().map(|&maximum| u16::from(maximum >= tried)).sum();
-            if usize::from(reaching) > rank { tried } else { found }
-        })
     }
 
+    /// Whether a score is high enough is a coin toss to the CPU, so it is counted and not branched on.
     #[inline(always)]
-    fn scan(&mut self, first: Doc, scores: &[u16], admits: &impl Fn(Doc) -> bool) {
-        for (chunk, start) in scores.as_chunks::<CHUNK>().0.iter().zip((first..).step_by(CHUNK)) {
-            let floor = self.floor;
-            if !chunk.iter().fold(false, |any, &score| any | (score >= floor)) {
-                continue;
+    fn scan(&mut self, first: Doc, tiles: &[[Row; ROWS]], admits: &impl Fn(Doc) -> bool) {
+        let mut found = [0; TILE];
+        for (at, tile) in tiles.iter().enumerate() {
+            let (floor, start, mut count) = (self.floor, first + (at * TILE) as Doc, 0);
+            let mut columns = 0u128;
+            for (peaks, shift) in self.peaks[at].as_chunks::<32>().0.iter().zip((0..).step_by(32)) {
+                let reaching = (0..32).fold(0u32, |bits, lane| bits | u32::from(peaks[lane] >= floor) << lane);
+                columns |= u128::from(reaching) << shift;
             }
-            let mut reaching = (0..CHUNK).fold(0u32, |bits, lane| bits | u32::from(chunk[lane] >= floor) << lane);
-            while reaching != 0 {
-                let lane = reaching.trailing_zeros();
-                reaching &= reaching - 1;
-                if admits(start + lane) {
-                    self.keep(start + lane, chunk[lane as usize]);
+            while columns != 0 {
+                let column = columns.trailing_zeros() as usize;
+                columns &= columns - 1;
+                for (row, scores) in tile.iter().enumerate() {
+                    found[count % TILE] = (row * COLUMNS + column) as u16;
+                    count += usize::from(scores[column] >= floor);
                 }
             }
+            for &place in found[..count].iter().filter(|&&place| admits(start + Doc::from(place))) {
+                self.kept.push(key(start + Doc::from(place), tile.as_flattened()[usize::from(place)]));
+            }
+            self.trim();
         }
     }
 
     #[inline(always)]
-    fn keep(&mut self, doc: Doc, score: u16) {
-        self.kept.push(u64::from(!score) << 32 | u64::from(doc));
+    fn trim(&mut self) {
         if self.kept.len() > self.wanted.saturating_mul(3) {
             self.cut();
         }
@@ -119,11 +153,11 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         for _ in 0..400 {
             let (density, spread, visible) = (rng.f32(), 1 << rng.u32(0..16), rng.f32().sqrt());
-            let scores: Vec<u16> = (0..CHUNK * rng.usize(..90))
+            let scores: Vec<u16> = (0..TILE * rng.usize(..6))
                 .map(|_| if rng.f32() < density { rng.u16(..=spread) } else { 0 })
                 .collect();
             let shown: Vec<bool> = scores.iter().map(|_| rng.f32() < visible).collect();
-            let (wanted, window) = (rng.usize(..1 << rng.clone().u32(1..9)), CHUNK * rng.usize(1..100));
+            let (wanted, window) = (rng.usize(..1 << rng.clone().u32(1..9)), TILE * rng.usize(1..5));
 
             let mut top = Top::new(wanted);
             for (index, scores) in scores.chunks(window).enumerate() {

@@ -43,12 +43,12 @@ pub(crate) fn synonyms(first: &str, next: &str) -> Vec<Cow<'static, str>> {
     // Stemming the whole table would cost a short-lived process more than its search.
     let kept = &first.as_bytes()[..first.len().saturating_sub(1).max(first.len().min(2))];
     let is_typed = |phrase: &str| {
-        phrase.as_bytes().first() == kept.first()
-            && phrase.as_bytes().starts_with(kept)
-            && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
+        phrase.as_bytes().starts_with(kept) && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
     };
+    let has_start = |phrase: &str| phrase.as_bytes().first_chunk::<2>() == kept.first_chunk();
     let other = ABBREVIATIONS
         .iter()
+        .filter(|(short, long)| has_start(short) | has_start(long))
         .find_map(|&(short, long)| if is_typed(short) { Some(long) } else { is_typed(long).then_some(short) });
     other.map(|phrase| phrase.split(' ').map(term).collect()).unwrap_or_default()
 }

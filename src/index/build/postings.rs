@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
-use skillfind_index_schema::{FrameHeader, Jagged, Payload, SavedTerm, section};
+use skillfind_index_schema::{BLOCK, FrameHeader, Jagged, Payload, SavedTerm, section};
 
 use super::weights::{MAX_BODY_POSTINGS, Usage};
 use super::{Listing, Output};
@@ -72,6 +72,10 @@ pub(super) fn write(
             statistics.push(usage.statistics(docs));
             if usage.skills - usage.headlines > MAX_BODY_POSTINGS {
                 prune(&mut list);
+            }
+            if list.len() >= BLOCK / 2 {
+                let padding = (docs..).map(|doc| (doc, Payload(1)));
+                list.extend(padding.take(list.len().wrapping_neg() % BLOCK));
             }
             field.new_term(vocabulary.get(number as usize), list.len() as u32, true)?;
             for &(doc, payload) in &list {
