@@ -22,7 +22,7 @@ mod row;
 pub use frame::{Frame, FrameHeader, SavedTerm};
 pub use jagged::{Jagged, JaggedBuilder};
 pub use manifest::{FORMAT_VERSION, Footer, MAGIC, Malformed, Manifest, SavedInput, decode, encode};
-pub use posting::{BLOCK, Payload, TERMS_FIELD, TermStatistics, tantivy_schema};
+pub use posting::{BLOCK, Payload, SHORT_LIST_BODIES, TERMS_FIELD, TermStatistics, long_list_key, tantivy_schema};
 pub use record::Record;
 pub use row::{IdEntry, RowEntry, RowField, flag};
 

@@ -12,6 +12,14 @@ pub const TERMS_FIELD: Field = Field::from_field_id(0);
 /// half a block or more is padded to whole ones, with docs from the number of skills on.
 pub const BLOCK: usize = 128;
 
+/// A term's own list holds every skill that has it in its name or description, and at most this many others.
+pub const SHORT_LIST_BODIES: u32 = 1200;
+
+/// The key of the longer list that a term has if its own left skills out. It sorts right after the term.
+pub fn long_list_key(term: &[u8]) -> Vec<u8> {
+    [term, &[0]].concat()
+}
+
 /// The schema of the one segment.
 pub fn tantivy_schema() -> Schema {
     let indexing = TextFieldIndexing::default().set_index_option(IndexRecordOption::WithFreqs).set_fieldnorms(false);
@@ -42,6 +50,12 @@ impl Payload {
     #[inline]
     pub fn with_weight(self, weight: u32, in_headline: bool) -> Self {
         Self(self.0 | weight.clamp(1, Self::MAX_WEIGHT) | if in_headline { Self::HEADLINE } else { 0 })
+    }
+
+    /// The same payload, with the weights from `floor` up stretched over the whole range.
+    pub fn above(self, floor: u32) -> Self {
+        let weight = self.weight().saturating_sub(floor) * Self::MAX_WEIGHT / (Self::MAX_WEIGHT - floor);
+        Self(self.0 & !Self::MAX_WEIGHT).with_weight(weight, false)
     }
 
     /// Adds a follower to a payload that has no weight yet, if it is new and there is room.

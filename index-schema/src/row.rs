@@ -21,6 +21,8 @@ pub enum RowField {
     ArgumentHint,
     /// The plugin's name.
     Plugin,
+    /// If its name alone means another skill, what to write before it, with the colon.
+    Qualifier,
     /// A JSON object of whatever else a result carries, such as tags and copies.
     Details,
     /// The `SKILL.md` on this machine, in the system's own encoding. Never in a stand-alone index.
@@ -37,8 +39,6 @@ pub struct RowEntry {
     pub frame: u64,
     /// The end of each [`RowField`], from `start`.
     pub ends: [u32; RowField::File as usize + 1],
-    /// Zero. It keeps the entry free of padding.
-    pub reserved: u32,
 }
 
 impl RowEntry {

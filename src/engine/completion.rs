@@ -1,7 +1,7 @@
 //! The slash popup: skills, and the host's own commands among them.
 
 use serde::{Deserialize, Serialize};
-use skillfind_index_schema::Record;
+use skillfind_index_schema::{Record, RowField};
 
 use super::view::check_length;
 use super::{Page, View};
@@ -118,7 +118,8 @@ impl<'a> Item<'a> {
 pub struct Completion<'a> {
     /// The skill or command.
     pub item: Item<'a>,
-    /// One word to put in place of the one being typed, with the same sigil.
+    /// One word to put in place of the one being typed, with the same sigil. It invokes this very
+    /// skill, whatever namesakes it has.
     pub insert: String,
     /// How it matched. Enter should run a row unasked only up to [`Tier::Word`].
     pub tier: Tier,
@@ -183,7 +184,7 @@ impl<'a> View<'a> {
         // In the middle of a prompt, only `/skill:name` and the host's own sigil invoke a skill.
         let is_mid_prompt =
             !text[..start].trim().is_empty() && sigil.chars().next() != self.snapshot.host.rules().mention;
-        let key = text::name_key(typed);
+        let (key, is_qualified) = (text::name_key(typed), typed.contains(':'));
         let (rows, more) = page.cut(found, |(tier, index, doc, command)| {
             let row = index.row(doc);
             let name = row.command();
@@ -192,11 +193,14 @@ impl<'a> View<'a> {
             } else {
                 ""
             };
+            let qualifier = if command.is_none() { row.text(RowField::Qualifier) } else { "" };
+            let mut insert = String::with_capacity(sigil.len() + prefix.len() + qualifier.len() + name.len());
+            [sigil, prefix, qualifier, &name].into_iter().filter(|part| !part.is_empty()).for_each(|part| insert.push_str(part));
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
-                insert: [sigil, prefix, &name].concat(),
+                insert,
                 tier,
-                positions: query::positions(index.name_keys(), &row, &key, typed.contains(':'), tier),
+                positions: query::positions(&row, &key, is_qualified, tier),
             }
         });
         Ok(Completions { rows, more, start })

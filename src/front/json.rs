@@ -57,7 +57,7 @@ impl<'a> Object<'a> {
     #[inline(always)]
     fn text<'t>(&mut self, key: &str, text: impl Into<Option<&'t str>>) -> &mut Self {
         match text.into() {
-            Some(text) => write_string(self.key(key), text),
+            Some(text) => json_escape_simd::escape_into(text, self.key(key)),
             None => self.key(key).extend_from_slice(b"null"),
         }
         self
@@ -213,33 +213,5 @@ impl<'a> Object<'a> {
 impl Drop for Object<'_> {
     fn drop(&mut self) {
         self.out.extend_from_slice(if self.separator == b'{' { b"{}" } else { b"}" });
-    }
-}
-
-/// Most text needs no escape, which a scan without branches finds out far faster than serde.
-fn write_string(out: &mut Vec<u8>, text: &str) {
-    if text.bytes().fold(false, |any, byte| any | (byte < b' ') | (byte == b'"') | (byte == b'\\')) {
-        serde_json::to_writer(out, text).expect("memory can be written");
-    } else {
-        out.reserve(text.len() + 2);
-        out.push(b'"');
-        out.extend_from_slice(text.as_bytes());
-        out.push(b'"');
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn strings_are_written_as_serde_writes_them() {
-        let mut rng = fastrand::Rng::with_seed(6);
-        for _ in 0..2000 {
-            let rarity = rng.u8(1..100);
-            let text: String =
-                (0..rng.usize(..90)).map(|_| if rng.u8(..rarity) == 0 { rng.char('\0'..='ÿ') } else { 'a' }).collect();
-            let mut out = Vec::new();
-            super::write_string(&mut out, &text);
-            assert_eq!(out, serde_json::to_vec(&text).unwrap());
-        }
     }
 }

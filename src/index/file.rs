@@ -139,7 +139,7 @@ impl Index {
     /// A doc's entry, and the row text from its start on.
     #[inline]
     fn entry(&self, doc: Doc) -> (&RowEntry, &[u8]) {
-        const MISSING: &RowEntry = &RowEntry { start: 0, frame: 0, ends: [0; _], reserved: 0 };
+        const MISSING: &RowEntry = &RowEntry { start: 0, frame: 0, ends: [0; _] };
         let entry = table(&self.rows).get(doc as usize).unwrap_or(MISSING);
         (entry, self.row_text.get(entry.start as usize..).unwrap_or_default())
     }

@@ -1,7 +1,7 @@
 //! One term of a query, looked up and weighed.
 
 use serde::Serialize;
-use skillfind_index_schema::TermStatistics;
+use skillfind_index_schema::{SHORT_LIST_BODIES, TermStatistics, long_list_key};
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 
@@ -53,6 +53,15 @@ impl Term {
         let Some(ordinal) = terms.term_ord(text).map_err(|reason| index.damaged(reason))? else { return Ok(None) };
         let info = terms.get(text).map_err(|reason| index.damaged(reason))?;
         Ok(info.map(|info| Self { text: text.to_owned(), info, statistics: index.term_statistics(ordinal) }))
+    }
+
+    /// Takes the term's long list, if it has one.
+    pub(super) fn lengthen(&mut self, index: &Index) -> Result<()> {
+        if self.info.doc_freq >= SHORT_LIST_BODIES {
+            let long = index.postings.terms().get(long_list_key(self.text.as_bytes()));
+            self.info = long.map_err(|reason| index.damaged(reason))?.unwrap_or(self.info.clone());
+        }
+        Ok(())
     }
 
     pub(super) fn postings(&self, index: &Index) -> Result<BlockSegmentPostings> {

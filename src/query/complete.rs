@@ -2,13 +2,13 @@
 
 use foldhash::HashSet;
 use serde::Serialize;
-use skillfind_index_schema::{Jagged, KeyKind};
+use skillfind_index_schema::KeyKind;
 
 use super::Sieve;
 use super::resolve::namesakes;
 use crate::index::{Doc, Index, Row};
 use crate::limits;
-use crate::text::{self, NameKey};
+use crate::text::{self, Spelling};
 
 /// With fewer characters than this, one typo turns anything into the start of some name.
 const SHORTEST_TYPO: usize = 4;
@@ -117,7 +117,7 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
     }
     if picker.room() > 0 && key.chars().nth(1).is_some() {
         let name_keys = index.name_keys();
-        let has_letters = |doc: &Doc| in_order(&key, stored_key(name_keys, *doc)).count() == key.chars().count();
+        let has_letters = |doc: &Doc| has_in_order(name_keys.get(*doc as usize), &key);
         picker.take_in_order(Tier::Letters, index.letter_pairs().candidates(key.as_bytes()).filter(has_letters));
     }
     if picker.room() > 0 && key.chars().count() >= SHORTEST_TYPO {
@@ -138,45 +138,26 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
     picker.picked
 }
 
-fn stored_key(name_keys: Jagged<'_, u8>, doc: Doc) -> &str {
-    str::from_utf8(name_keys.get(doc as usize)).unwrap_or_default()
-}
-
-/// The offsets in `name` of as many of the characters of `key` as it has in order.
-fn in_order<'a>(key: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let mut rest = name.char_indices();
-    key.chars().map_while(move |wanted| rest.find(|&(_, c)| c == wanted).map(|(at, _)| at))
+fn has_in_order(name: &[u8], key: &str) -> bool {
+    if key.is_ascii() {
+        // Counting has no branch to mispredict.
+        name.iter().fold(0, |found, byte| found + usize::from(key.as_bytes().get(found) == Some(byte))) == key.len()
+    } else {
+        let mut letters = str::from_utf8(name).unwrap_or_default().chars();
+        key.chars().all(|wanted| letters.any(|own| own == wanted))
+    }
 }
 
 /// The characters of a row's name, counted from 0, that the name key `key` matched in `tier`.
-pub(crate) fn positions(
-    name_keys: Jagged<'_, u8>,
-    row: &Row<'_>,
-    key: &str,
-    is_qualified: bool,
-    tier: Tier,
-) -> Vec<u32> {
+pub(crate) fn positions(row: &Row<'_>, key: &str, is_qualified: bool, tier: Tier) -> Vec<u32> {
     let name = if is_qualified || tier == Tier::Alias { row.name() } else { row.bare_name() };
-    let mut positions = match tier {
+    let first = row.name()[..row.name().len() - name.len()].chars().count() as u32;
+    match tier {
+        Tier::Exact | Tier::Prefix | Tier::Word | Tier::Alias => Spelling::Run.positions(name, first, key),
+        Tier::Initials => Spelling::Initials.positions(name, first, key),
+        Tier::Letters | Tier::Typo => Spelling::Scattered.positions(name, first, key),
         Tier::Description => Vec::new(),
-        Tier::Exact | Tier::Prefix if !is_qualified => NameKey::positions(name, 0..key.len()),
-        Tier::Letters | Tier::Typo if !is_qualified => {
-            NameKey::positions(name, in_order(key, stored_key(name_keys, row.doc)))
-        }
-        _ => {
-            let own = NameKey::new(name);
-            let word = || own.word_starts.iter().find(|&&start| own.key[start..].starts_with(key));
-            let word = || word().map_or(0..0, |&start| start..start + key.len());
-            match tier {
-                Tier::Initials => NameKey::positions(name, own.word_starts.iter().copied().take(key.chars().count())),
-                Tier::Letters | Tier::Typo => NameKey::positions(name, in_order(key, &own.key)),
-                _ => NameKey::positions(name, word()),
-            }
-        }
-    };
-    let prefix = row.name().strip_suffix(name).map_or(0, |prefix| prefix.chars().count() as u32);
-    positions.iter_mut().for_each(|position| *position += prefix);
-    positions
+    }
 }
 
 #[cfg(test)]

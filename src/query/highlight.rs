@@ -12,12 +12,13 @@ const LINES_COMPARED: usize = 6;
 /// Marks the words of a query in names, descriptions and bodies.
 #[derive(Clone, Debug, Default)]
 pub struct Highlighter {
-    terms: Vec<String>,
+    /// Each term, and its [`text::sure_start`].
+    terms: Vec<(String, String)>,
 }
 
 impl Highlighter {
     pub(crate) fn new(plan: &Plan) -> Self {
-        Self { terms: plan.terms().map(str::to_owned).collect() }
+        Self { terms: plan.terms().map(|term| (term.to_owned(), text::sure_start(term).to_owned())).collect() }
     }
 
     /// The byte ranges of `text` that match, in order and apart.
@@ -35,21 +36,23 @@ impl Highlighter {
     }
 
     fn matches(&self, word: &str) -> bool {
-        let may_match = |word: &str, term: &String| {
-            let start = sure_start(term);
-            word.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+        let has_start = |(_, start): &(String, String)| {
+            word.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
         };
-        if word.is_ascii() && !self.terms.iter().any(|term| may_match(word, term)) {
+        if word.is_ascii() && !self.terms.iter().any(has_start) {
             return false;
         }
-        self.terms.contains(&text::term(&text::lowercase(&text::fold(word))).into_owned())
+        let is_searched = |own: &str| self.terms.iter().any(|(term, _)| term == own);
+        let word = text::fold(word);
+        let word = text::lowercase(&word);
+        is_searched(&word) || is_searched(&text::term(&word))
     }
 
     /// The part of a line of `body` that matches: of the first such lines, the one that matches most.
     pub(crate) fn best_line(&self, body: &str) -> Option<String> {
         let lower = body.to_ascii_lowercase();
         let candidate =
-            self.terms.iter().filter_map(|term| memchr::memmem::find(lower.as_bytes(), sure_start(term))).min();
+            self.terms.iter().filter_map(|(_, start)| memchr::memmem::find(lower.as_bytes(), start.as_bytes())).min();
         let first_line = candidate.and_then(|at| memchr::memrchr(b'\n', &lower.as_bytes()[..at])).unwrap_or(0);
         let lines = body[first_line..]
             .lines()
@@ -60,10 +63,4 @@ impl Highlighter {
         let start = if first_match > 60 { line.ceil_char_boundary(first_match - 30) } else { 0 };
         Some(format!("{}{}", if start > 0 { "…" } else { "" }, text::shorten(line[start..].trim(), LINE_CHARS)))
     }
-}
-
-/// How every word with this stem starts. Stemming is slow, and changes no more than the last two
-/// letters of what it keeps.
-fn sure_start(term: &str) -> &[u8] {
-    &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))]
 }

@@ -9,7 +9,9 @@ use crate::Result;
 use crate::index::{Index, follower_mark};
 use crate::text::{self, Role};
 
-/// Up to this many words a query is keywords, and each one is worth a second guess.
+/// Up to this many words a query is keywords.
+const KEYWORDS: usize = 4;
+/// Up to this many, each one is worth a second guess.
 pub(super) const SHORT_QUERY_WORDS: usize = 8;
 /// Only the heaviest clauses of a long query are searched.
 const MAX_CLAUSES: usize = 48;
@@ -80,6 +82,12 @@ impl Plan {
         if plan.clauses.len() > MAX_CLAUSES {
             plan.clauses.sort_by(|a, b| b.weight.total_cmp(&a.weight));
             plan.clauses.truncate(MAX_CLAUSES);
+        }
+        // A sentence finds its skill by many faint mentions together. Keywords rank as well without them.
+        if words.len() > KEYWORDS {
+            for clause in &mut plan.clauses {
+                std::iter::once(&mut clause.term).chain(&mut clause.partner).try_for_each(|term| term.lengthen(index))?;
+            }
         }
         Ok(plan)
     }
@@ -191,7 +199,7 @@ fn words(query: &str) -> Vec<Word> {
             }
         }
     });
-    if words.len() <= 4 {
+    if words.len() <= KEYWORDS {
         for at in 1..words.len() {
             words[at].joined =
                 Some([words[at - 1].lower.as_str(), &words[at].lower].concat()).filter(|whole| whole.is_ascii());

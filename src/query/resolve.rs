@@ -1,6 +1,6 @@
 //! Finds skills by what they are called.
 
-use skillfind_index_schema::KeyKind;
+use skillfind_index_schema::{KeyKind, RowField};
 
 use super::Sieve;
 use crate::index::{Doc, Index, Scope, command_word};
@@ -43,6 +43,12 @@ pub(crate) fn namesakes(index: &Index, sieve: &Sieve<'_>, name: &str) -> Vec<(u8
 pub(crate) fn resolve(index: &Index, sieve: &Sieve<'_>, name: &str) -> Option<(Doc, u64)> {
     if let Some(entry) = index.find_id(name).filter(|entry| sieve.admits_by_id(entry.doc as Doc)) {
         return Some((entry.doc as Doc, entry.frame));
+    }
+    if let Some((qualifier, bare)) = name.find(':').map(|colon| name.split_at(colon + 1)) {
+        let mut rows = namesakes(index, sieve, bare).into_iter().map(|(_, doc)| index.row(doc));
+        if let Some(row) = rows.find(|row| row.text(RowField::Qualifier) == qualifier) {
+            return Some((row.doc, row.entry.frame));
+        }
     }
     let mut rows: Vec<_> =
         namesakes(index, sieve, name).into_iter().map(|(closeness, doc)| (closeness, index.row(doc))).collect();

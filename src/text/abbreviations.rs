@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::term;
+use super::{sure_start, term};
 
 /// Only those with one common meaning: `pm`, `cd` and `tf` would mislead as often as help.
 const ABBREVIATIONS: &[(&str, &str)] = &[
@@ -41,11 +41,11 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 /// The terms of the other way to write the term `first`, or it and the `next` one together.
 pub(crate) fn synonyms(first: &str, next: &str) -> Vec<Cow<'static, str>> {
     // Stemming the whole table would cost a short-lived process more than its search.
-    let kept = &first.as_bytes()[..first.len().saturating_sub(1).max(first.len().min(2))];
+    let start = sure_start(first).as_bytes();
     let is_typed = |phrase: &str| {
-        phrase.as_bytes().starts_with(kept) && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
+        phrase.as_bytes().starts_with(start) && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
     };
-    let has_start = |phrase: &str| phrase.as_bytes().first_chunk::<2>() == kept.first_chunk();
+    let has_start = |phrase: &str| phrase.as_bytes().first_chunk::<2>() == first.as_bytes().first_chunk();
     let other = ABBREVIATIONS
         .iter()
         .filter(|(short, long)| has_start(short) | has_start(long))

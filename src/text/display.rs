@@ -32,16 +32,15 @@ pub fn printable_line(text: &str) -> Cow<'_, str> {
 
 /// JSON with the same meaning, in which nothing can act on a terminal.
 pub fn printable_json(json: &str) -> Cow<'_, str> {
+    let (mut escaped, mut done) = (String::new(), 0);
     // JSON has escaped the ASCII controls already, and every other one starts with one of these.
-    if memchr::memchr3(0x7f, 0xc2, 0xe2, json.as_bytes()).is_none() {
-        return Cow::Borrowed(json);
+    for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, json.as_bytes()) {
+        if let Some(c) = json[at..].chars().next().filter(|&c| is_unsafe(c)) {
+            escaped.extend([&json[done..at], &format!("\\u{:04x}", u32::from(c))]);
+            done = at + c.len_utf8();
+        }
     }
-    let is_escaped = |c| c != '\n' && is_unsafe(c);
-    let escape = |piece| match str::chars(piece).next_back().filter(|&last| is_escaped(last)) {
-        Some(last) => Cow::Owned(format!("{}\\u{:04x}", &piece[..piece.len() - last.len_utf8()], u32::from(last))),
-        None => Cow::Borrowed(piece),
-    };
-    Cow::Owned(json.split_inclusive(is_escaped).map(escape).collect())
+    if done == 0 { Cow::Borrowed(json) } else { Cow::Owned(escaped + &json[done..]) }
 }
 
 /// One printable line that cannot open or close an XML or HTML element.

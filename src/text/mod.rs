@@ -7,6 +7,7 @@ mod abbreviations;
 mod display;
 mod fold;
 mod names;
+mod spelling;
 mod split;
 mod terms;
 
@@ -14,5 +15,6 @@ pub(crate) use abbreviations::synonyms;
 pub use display::{escape_markup, printable, printable_json, printable_line, shorten};
 pub(crate) use fold::{fold, lowercase};
 pub(crate) use names::{NameKey, name_key};
+pub(crate) use spelling::Spelling;
 pub(crate) use split::{Role, is_ideographic, tokens, words};
-pub(crate) use terms::{is_stop_word, term};
+pub(crate) use terms::{is_stop_word, sure_start, term};

@@ -1,17 +1,26 @@
 //! Names as completion compares them: without case, accents or separators.
 
-use super::split::{humps, is_ideographic};
+use super::split::{is_hump, is_ideographic};
 use super::{fold, lowercase};
 
 /// Passes on the comparable form of one character of a name; a separator has none.
-#[inline]
-fn with_key(c: char, take: impl FnMut(char)) {
-    let is_kept = |c: &char| c.is_alphanumeric() || matches!(c, '+' | '#');
-    if c.is_ascii() {
-        Some(c.to_ascii_lowercase()).into_iter().filter(is_kept).for_each(take);
-    } else {
-        lowercase(&fold(c.encode_utf8(&mut [0; 4]))).chars().filter(is_kept).for_each(take);
+#[inline(always)]
+pub(super) fn with_key(c: char, mut take: impl FnMut(char)) {
+    if !c.is_ascii() {
+        folded_key(c).chars().for_each(take);
+    } else if is_kept(c) {
+        take(c.to_ascii_lowercase());
     }
+}
+
+#[inline(always)]
+fn is_kept(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '+' | '#')
+}
+
+#[cold]
+fn folded_key(c: char) -> String {
+    lowercase(&fold(c.encode_utf8(&mut [0; 4]))).replace(|c| !is_kept(c), "")
 }
 
 /// `Release Notes`, `release-notes` and `releaseNotes` all become `releasenotes`.
@@ -19,6 +28,25 @@ pub(crate) fn name_key(name: &str) -> String {
     let mut key = String::with_capacity(name.len());
     fold(name).chars().for_each(|c| with_key(c, |c| key.push(c)));
     key
+}
+
+/// Tells which characters of a name start a word, when it is shown each in turn.
+pub(super) struct WordStarts<'a> {
+    name: &'a str,
+    after_break: bool,
+}
+
+impl<'a> WordStarts<'a> {
+    pub(super) fn new(name: &'a str) -> Self {
+        Self { name, after_break: true }
+    }
+
+    #[inline]
+    pub(super) fn is_start(&mut self, at: usize, c: char, has_key: bool) -> bool {
+        let stands_alone = !c.is_ascii() && is_ideographic(c);
+        let after_break = std::mem::replace(&mut self.after_break, !has_key || stands_alone);
+        has_key && (after_break || stands_alone || is_hump(self.name, at))
+    }
 }
 
 /// A name's key, and where its words start.
@@ -31,17 +59,14 @@ pub(crate) struct NameKey {
 impl NameKey {
     pub(crate) fn new(name: &str) -> Self {
         let name = fold(name);
-        let mut humps = humps(&name).peekable();
         let (mut key, mut word_starts) = (String::with_capacity(name.len()), Vec::with_capacity(8));
-        let mut after_break = true;
+        let mut starts = WordStarts::new(&name);
         for (at, c) in name.char_indices() {
             let start = key.len();
             with_key(c, |c| key.push(c));
-            let is_hump = humps.next_if_eq(&at).is_some();
-            if key.len() > start && (after_break || is_hump || is_ideographic(c)) {
+            if starts.is_start(at, c, key.len() > start) {
                 word_starts.push(start);
             }
-            after_break = key.len() == start || is_ideographic(c);
         }
         Self { key, word_starts }
     }
@@ -49,21 +74,5 @@ impl NameKey {
     /// The first character of each word.
     pub(crate) fn initials(&self) -> String {
         self.word_starts.iter().filter_map(|&start| self.key[start..].chars().next()).collect()
-    }
-
-    /// The characters of `name`, counted from 0, that gave its key the bytes at `offsets`, which rise.
-    pub(crate) fn positions(name: &str, offsets: impl Iterator<Item = usize>) -> Vec<u32> {
-        let (mut offsets, mut positions) = (offsets.peekable(), Vec::with_capacity(8));
-        let mut key_length = 0;
-        for (c, position) in name.chars().zip(0..) {
-            if offsets.peek().is_none() {
-                break;
-            }
-            with_key(c, |c| key_length += c.len_utf8());
-            if std::iter::from_fn(|| offsets.next_if(|&offset| offset < key_length)).count() > 0 {
-                positions.push(position);
-            }
-        }
-        positions
     }
 }

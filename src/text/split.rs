@@ -58,7 +58,7 @@ pub(crate) fn tokens(text: &str, mut visit: impl FnMut(&str, Role)) {
             }
         } else {
             let mut start = 0;
-            for hump in humps(word) {
+            for hump in (1..word.len()).filter(|&at| is_hump(word, at)) {
                 visit(&word[start..hump], Role::Part);
                 start = hump;
             }
@@ -87,15 +87,15 @@ pub(crate) fn is_ideographic(c: char) -> bool {
     )
 }
 
-/// The offsets at which a new part of `useEffect` or `HTTPServer` starts. `PDFs` has none.
-pub(super) fn humps(word: &str) -> impl Iterator<Item = usize> {
+/// Whether a new part of `useEffect` or `HTTPServer` starts at a byte. `PDFs` has none.
+#[inline]
+pub(super) fn is_hump(word: &str, at: usize) -> bool {
     let bytes = word.as_bytes();
-    (1..bytes.len()).filter(move |&at| {
-        bytes[at].is_ascii_uppercase()
-            && (bytes[at - 1].is_ascii_lowercase()
-                || bytes[at - 1].is_ascii_uppercase()
-                    && bytes.get(at + 1..at + 3).is_some_and(|next| next.iter().all(u8::is_ascii_lowercase)))
-    })
+    at > 0
+        && bytes[at].is_ascii_uppercase()
+        && (bytes[at - 1].is_ascii_lowercase()
+            || bytes[at - 1].is_ascii_uppercase()
+                && bytes.get(at + 1..at + 3).is_some_and(|next| next.iter().all(u8::is_ascii_lowercase)))
 }
 
 /// One bit for each of the first 64 bytes that may be part of a word, and whether all are ASCII.

@@ -20,6 +20,12 @@ pub(crate) fn term(word: &str) -> Cow<'_, str> {
     Stemmer::create(Algorithm::English).stem(word)
 }
 
+/// How every word with this term starts, which is far quicker to test than stemming is.
+pub(crate) fn sure_start(term: &str) -> &str {
+    let rewritten = ["le", "ie", "e", "i", "y"].into_iter().find_map(|ending| term.strip_suffix(ending));
+    rewritten.filter(|start| !start.is_empty()).unwrap_or(term)
+}
+
 /// Whether a lower-case word only holds an English sentence together.
 ///
 /// Names and descriptions index these like any other, but a query ignores them unless it has
@@ -42,6 +48,19 @@ pub(crate) fn is_stop_word(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_word_has_the_sure_start_of_its_term() {
+        let endings = "s ies ied ing ed y ly e ization ational ator ency ancy ably bility ity ness ful ive logy al ic ous";
+        let mut rng = fastrand::Rng::with_seed(14);
+        let made_up = (0..30_000).map(|_| {
+            let root: String = (0..rng.usize(1..7)).map(|_| rng.choice(b"abeilotyz").map_or('a', |&c| c.into())).collect();
+            (0..rng.usize(..3)).fold(root, |word, _| word + rng.choice(endings.split(' ').collect::<Vec<_>>()).unwrap())
+        });
+        for word in ["dying", "skies", "ugly", "gently"].map(str::to_owned).into_iter().chain(made_up) {
+            assert!(word.starts_with(sure_start(&term(&word))), "{word}");
+        }
+    }
 
     #[test]
     fn skipping_the_stemmer_changes_no_stem() {

@@ -21,7 +21,9 @@ pub(super) struct Cli {
     pub(super) command: Command,
 }
 
+// Building the options of every command would take longer than a search.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Rank skills for any text, best first
     Search(Search),
@@ -140,12 +142,17 @@ impl Selection {
     }
 }
 
-/// The options of a command that answers a question.
 #[derive(Args)]
-pub(super) struct Reading {
+pub(super) struct Format {
     /// Print one JSON object
     #[arg(long)]
     pub(super) json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Reading {
+    #[command(flatten)]
+    pub(super) format: Format,
     #[command(flatten)]
     pub(super) selection: Selection,
 }
@@ -247,9 +254,8 @@ pub(super) struct Doctor {
     /// Say why this skill is or is not offered
     #[arg(add = ArgValueCompleter::new(skill_names))]
     pub(super) name: Option<String>,
-    /// Print one JSON object
-    #[arg(long)]
-    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) format: Format,
     #[command(flatten)]
     pub(super) origin: Origin,
 }
@@ -259,9 +265,8 @@ pub(super) struct Check {
     /// A SKILL.md, a skill's folder or a tree of skills
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// Print one JSON object
-    #[arg(long)]
-    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) format: Format,
 }
 
 #[derive(Args)]
@@ -319,9 +324,8 @@ pub(super) struct Index {
     /// Publish the index even if it has no skills
     #[arg(long)]
     pub(super) allow_empty: bool,
-    /// Print one JSON object
-    #[arg(long)]
-    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) format: Format,
 }
 
 #[derive(Args)]
@@ -329,9 +333,8 @@ pub(super) struct Verify {
     /// The folder of the index
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(super) index: PathBuf,
-    /// Print one JSON object
-    #[arg(long)]
-    pub(super) json: bool,
+    #[command(flatten)]
+    pub(super) format: Format,
 }
 
 #[cfg(any(feature = "stdio", feature = "http"))]

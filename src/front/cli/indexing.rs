@@ -56,7 +56,7 @@ pub(super) fn index(args: &Index) -> Outcome {
         note(format!("and {rest} more; --report FILE lists them all"));
     }
     let IndexReport { indexed, skipped, repaired, copies, read, removed, .. } = report;
-    if args.json {
+    if args.format.json {
         print_value(&report)?;
     } else if report.published {
         print(&format!(
@@ -98,7 +98,7 @@ pub(super) fn export(args: &Selection) -> Outcome {
 
 pub(super) fn verify(args: &Verify) -> Outcome {
     let indexed = verify_index(&args.index)?;
-    if args.json {
+    if args.format.json {
         print_value(&json!({ "whole": true, "indexed": indexed }))?;
     } else {
         print(&format!("The index is whole, and holds {}.\n", plural(indexed, "skill")))?;

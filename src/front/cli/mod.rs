@@ -117,11 +117,12 @@ fn print(styled: &str) -> io::Result<()> {
     io::stdout().write_all(&out.into_inner())
 }
 
-fn print_json(json: &[u8]) -> io::Result<()> {
-    let json = simdutf8::basic::from_utf8(json).map_err(io::Error::other)?;
-    io::stdout().write_all([&text::printable_json(json), "\n"].concat().as_bytes())
+fn print_json(mut json: Vec<u8>) -> io::Result<()> {
+    json.push(b'\n');
+    let json = simdutf8::basic::from_utf8(&json).map_err(io::Error::other)?;
+    io::stdout().write_all(text::printable_json(json).as_bytes())
 }
 
 fn print_value(value: &impl serde::Serialize) -> io::Result<()> {
-    print_json(&serde_json::to_vec(value)?)
+    print_json(serde_json::to_vec(value)?)
 }

@@ -24,9 +24,9 @@ fn page(paging: &Paging, default_limit: usize) -> Page {
 }
 
 fn answer(write: impl FnOnce(&mut Object<'_>)) -> io::Result<()> {
-    let mut json = Vec::with_capacity(1 << 15);
+    let mut json = Vec::with_capacity(1 << 16);
     write(&mut Object::new(&mut json));
-    print_json(&json)
+    print_json(json)
 }
 
 fn print_page(lines: &[Line], more: bool, page: Page) -> io::Result<()> {
@@ -51,11 +51,11 @@ fn line(row: &Row<'_>, highlighter: &Highlighter) -> Line {
 pub(super) fn search(args: &Search) -> Outcome {
     let snapshot = open(&args.reading.selection.origin)?.snapshot();
     let view = snapshot.view(args.reading.selection.filter());
-    let is_for_a_person = !args.reading.json && io::stdout().is_terminal();
+    let is_for_a_person = !args.reading.format.json && io::stdout().is_terminal();
     let (query, page) =
         (args.query.join(" "), page(&args.paging, if is_for_a_person { TERMINAL_RESULTS } else { limits::PAGE }));
     let results = view.search(&query, page)?;
-    if args.reading.json {
+    if args.reading.format.json {
         let extras = Extras::of(&results, args.explain, true)?;
         let counts = args.facets.then(|| view.facets(Some(&query))).transpose()?;
         answer(|object| object.search(&results, extras, Paths::Absolute).facets(counts))?;
@@ -110,7 +110,7 @@ pub(super) fn list(args: &List) -> Outcome {
     let snapshot = open(&args.reading.selection.origin)?.snapshot();
     let (view, page) = (snapshot.view(args.reading.selection.filter()), page(&args.paging, limits::PAGE));
     let listed = view.list(page);
-    if args.reading.json {
+    if args.reading.format.json {
         let counts = args.facets.then(|| view.facets(None)).transpose()?;
         answer(|object| object.list(&listed, Paths::Absolute).facets(counts))?;
     } else if listed.total == 0 {
@@ -138,7 +138,7 @@ pub(super) fn complete(args: &Complete) -> Outcome {
     let (snapshot, commands) = (open(&args.reading.selection.origin)?.snapshot(), commands(&args.entries)?);
     let page = page(&args.paging, limits::PAGE);
     let completions = snapshot.view(args.reading.selection.filter()).complete_with(&commands, &args.text, page)?;
-    if args.reading.json {
+    if args.reading.format.json {
         answer(|object| object.complete(&completions, Paths::Absolute))?;
     } else {
         let lines = completions.rows.iter().map(|row| Line {
@@ -169,7 +169,7 @@ pub(super) fn show(args: &Show) -> Outcome {
     if args.name != skill.row.id() && view.namesakes(&skill.row).iter().any(|other| !other.is_shadowed()) {
         note("other skills have this name too; `search` gives their ids");
     }
-    if args.reading.json {
+    if args.reading.format.json {
         answer(|object| object.show(&skill, args.references, Paths::Absolute))?;
         return Ok(true);
     }
@@ -197,7 +197,7 @@ pub(super) fn expand(args: &Expand) -> Outcome {
     let snapshot = open(&args.reading.selection.origin)?.snapshot();
     let expansion =
         snapshot.view(args.reading.selection.filter()).expand_with(&commands(&args.entries)?, &args.line.join(" "))?;
-    if args.reading.json {
+    if args.reading.format.json {
         answer(|object| object.expand(&expansion))?;
     } else {
         print_text(&expansion.message)?;
@@ -208,7 +208,7 @@ pub(super) fn expand(args: &Expand) -> Outcome {
 pub(super) fn catalog(args: &CatalogArgs) -> Outcome {
     let snapshot = open(&args.reading.selection.origin)?.snapshot();
     let catalog = snapshot.view(args.reading.selection.filter()).catalog(args.budget)?;
-    if args.reading.json {
+    if args.reading.format.json {
         answer(|object| object.catalog(&catalog))?;
     } else {
         print(&catalog.text)?;

@@ -21,7 +21,7 @@ fn problem_lines(problems: &[Problem]) -> String {
 
 pub(super) fn doctor(args: &Doctor) -> Outcome {
     let diagnosis = Engine::open(args.origin.options())?.diagnose(args.name.as_deref())?;
-    if args.json {
+    if args.format.json {
         print_value(&diagnosis)?;
     } else {
         let mut out: String =
@@ -50,7 +50,7 @@ pub(super) fn doctor(args: &Doctor) -> Outcome {
 
 pub(super) fn check(args: &Check) -> Outcome {
     let validation = crate::check(&args.paths)?;
-    if args.json {
+    if args.format.json {
         print_value(&validation)?;
     } else {
         print(&problem_lines(&validation.problems))?;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
-use skillfind_index_schema::{BLOCK, FrameHeader, Jagged, Payload, SavedTerm, section};
+use skillfind_index_schema::{BLOCK, FrameHeader, Jagged, Payload, SHORT_LIST_BODIES, SavedTerm, long_list_key, section};
+use tantivy::postings::FieldSerializer;
 
-use super::weights::{MAX_BODY_POSTINGS, Usage};
+use super::weights::{LONG_LIST_BODIES, Usage};
 use super::{Listing, Output};
 use crate::index::{Doc, segment};
 
@@ -49,7 +50,7 @@ pub(super) fn write(
     vocabulary: Jagged<'_, u8>,
     order: &[u32],
 ) -> io::Result<u64> {
-    let mut statistics = Vec::new();
+    let (mut statistics, mut dead_terms) = (Vec::new(), 0);
     // For each run, its next term and where that term's postings start.
     let mut cursors = vec![(0, 0); runs.len()];
     let mut list: Vec<(Doc, Payload)> = Vec::new();
@@ -66,22 +67,18 @@ pub(super) fn write(
                 }
             }
             if list.is_empty() {
+                dead_terms += 1;
                 continue;
             }
-            let usage = usage(&list);
+            let (term, usage) = (vocabulary.get(number as usize), usage(&list));
             statistics.push(usage.statistics(docs));
-            if usage.skills - usage.headlines > MAX_BODY_POSTINGS {
-                prune(&mut list);
+            if usage.skills - usage.headlines <= SHORT_LIST_BODIES {
+                write_list(field, term, &list, docs)?;
+            } else {
+                write_list(field, term, &pruned(&list, SHORT_LIST_BODIES), docs)?;
+                write_list(field, &long_list_key(term), &pruned(&list, LONG_LIST_BODIES), docs)?;
+                statistics.push(usage.statistics(docs));
             }
-            if list.len() >= BLOCK / 2 {
-                let padding = (docs..).map(|doc| (doc, Payload(1)));
-                list.extend(padding.take(list.len().wrapping_neg() % BLOCK));
-            }
-            field.new_term(vocabulary.get(number as usize), list.len() as u32, true)?;
-            for &(doc, payload) in &list {
-                field.write_doc(doc, payload.0, &[]);
-            }
-            field.close_term()?;
         }
         Ok(())
     })
@@ -90,7 +87,15 @@ pub(super) fn write(
         other => io::Error::other(other),
     })?;
     output.section(section::TERM_STATISTICS, bytemuck::cast_slice(&statistics))?;
-    Ok((order.len() - statistics.len()) as u64)
+    Ok(dead_terms)
+}
+
+fn write_list(field: &mut FieldSerializer<'_>, key: &[u8], list: &[(Doc, Payload)], docs: u32) -> io::Result<()> {
+    let padding = if list.len() < BLOCK / 2 { 0 } else { list.len().wrapping_neg() % BLOCK };
+    field.new_term(key, (list.len() + padding) as u32, true)?;
+    list.iter().for_each(|&(doc, payload)| field.write_doc(doc, payload.0, &[]));
+    (docs..).take(padding).for_each(|doc| field.write_doc(doc, 1, &[]));
+    field.close_term()
 }
 
 impl Run {
@@ -138,20 +143,22 @@ fn usage(list: &[(Doc, Payload)]) -> Usage {
     }
 }
 
-/// Keeps the headlines, and the heaviest of the rest.
-fn prune(list: &mut Vec<(Doc, Payload)>) {
+/// The headlines, and the heaviest `bodies` of the rest.
+fn pruned(list: &[(Doc, Payload)], bodies: u32) -> Vec<(Doc, Payload)> {
     let mut counts = [0; Payload::MAX_WEIGHT as usize + 1];
-    for (_, payload) in list.iter() {
+    for (_, payload) in list {
         counts[payload.weight() as usize] += u32::from(!payload.in_headline());
     }
-    let (mut lightest, mut room) = (Payload::MAX_WEIGHT, MAX_BODY_POSTINGS);
-    while counts[lightest as usize] < room {
+    let (mut lightest, mut room) = (Payload::MAX_WEIGHT, bodies);
+    while lightest > 0 && counts[lightest as usize] <= room {
         room -= counts[lightest as usize];
         lightest -= 1;
     }
-    list.retain(|(_, payload)| {
+    let kept = list.iter().filter(|(_, payload)| {
         let fills_room = !payload.in_headline() && payload.weight() == lightest && room > 0;
         room -= u32::from(fills_room);
         payload.in_headline() | (payload.weight() > lightest) | fills_room
     });
+    // A skill that is left out had anything up to the lightest weight, and is taken to have had half.
+    kept.map(|&(doc, payload)| (doc, payload.above(lightest / 2))).collect()
 }

@@ -2,12 +2,13 @@
 
 use std::io::{self, BufWriter, Write};
 
+use foldhash::HashSet;
 use skillfind_index_schema::{FacetKind, IdEntry, JaggedBuilder, RowEntry, flag, section};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::vocabulary::Interner;
 use super::{Listing, Local, Output, to_json};
-use crate::index::{Details, Doc, Location, id_hash};
+use crate::index::{Details, Doc, Location, command_word, id_hash};
 
 /// Returns a hash of all that the rows and their skills say.
 pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
@@ -19,9 +20,11 @@ pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
     let start = output.align()?;
     let mut text = BufWriter::with_capacity(1 << 18, output);
     let (mut entries, mut written, mut row) = (Vec::with_capacity(docs.len()), 0, Vec::new());
+    let mut taken = HashSet::default();
     for doc in docs {
         row.clear();
-        entries.push(RowEntry { start: written, frame: doc.frame, ends: row_text(doc, &mut row), reserved: 0 });
+        let ends = row_text(doc, &qualifier(doc, &mut taken), &mut row);
+        entries.push(RowEntry { start: written, frame: doc.frame, ends });
         written += row.len() as u64;
         text.write_all(&row)?;
         digest.update(&row);
@@ -51,8 +54,22 @@ pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
     Ok(digest.digest128())
 }
 
+/// What tells a skill from the earlier ones that a person could mean by its name: its plugin where
+/// that is enough, else a hash of its id.
+fn qualifier(doc: &Listing, taken: &mut HashSet<String>) -> String {
+    if doc.flags & (flag::USER | flag::DISABLED | flag::SHADOWED) != flag::USER {
+        return String::new();
+    }
+    let mut claim = |name: String| taken.insert(command_word(&name).to_ascii_lowercase());
+    match [claim(doc.shown_name()), !doc.plugin.is_empty() && claim(doc.qualified_name())] {
+        [true, _] => String::new(),
+        [false, true] => format!("{}:", command_word(&doc.plugin)),
+        [false, false] => format!("{:08x}:", id_hash(&doc.id)[0] as u32),
+    }
+}
+
 /// Appends a row's texts in the order of `RowField`, and returns their ends.
-fn row_text<const FIELDS: usize>(doc: &Listing, row: &mut Vec<u8>) -> [u32; FIELDS] {
+fn row_text<const FIELDS: usize>(doc: &Listing, qualifier: &str, row: &mut Vec<u8>) -> [u32; FIELDS] {
     let stand_alone = Local::default();
     let local = doc.local.as_deref().unwrap_or(&stand_alone);
     let present = |text: &str| (!text.is_empty()).then(|| text.to_owned());
@@ -79,6 +96,7 @@ fn row_text<const FIELDS: usize>(doc: &Listing, row: &mut Vec<u8>) -> [u32; FIEL
         doc.source.as_bytes(),
         doc.argument_hint.as_bytes(),
         doc.plugin.as_bytes(),
+        qualifier.as_bytes(),
         &details,
         local.file.as_os_str().as_encoded_bytes(),
     ];

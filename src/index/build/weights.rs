@@ -132,5 +132,5 @@ impl Usage {
     }
 }
 
-/// A term keeps all its headlines, and at most this many other skills: those where it weighs most.
-pub(super) const MAX_BODY_POSTINGS: u32 = 3500;
+/// A term's long list has all its headlines, and at most this many other skills.
+pub(super) const LONG_LIST_BODIES: u32 = 3500;

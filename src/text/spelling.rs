@@ -1,0 +1,94 @@
+//! Which characters of a name, as it is written, a typed key stands for.
+
+use super::names::{WordStarts, with_key};
+
+/// How a name spells a key.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spelling {
+    /// All in a row, from the start of a word.
+    Run,
+    /// With the first letters of its words.
+    Initials,
+    /// In order, as far as it goes.
+    Scattered,
+}
+
+impl Spelling {
+    /// The characters of `name` that spell `key`, counted from `first`.
+    #[inline]
+    pub(crate) fn positions(self, name: &str, first: u32, key: &str) -> Vec<u32> {
+        let mut positions = Vec::with_capacity(key.len());
+        let (mut starts, mut rest) = (WordStarts::new(name), key);
+        for ((at, c), position) in name.char_indices().zip(first..) {
+            if rest.is_empty() {
+                break;
+            }
+            let step = Step::of(c, rest);
+            let is_start = self != Self::Scattered && starts.is_start(at, c, !matches!(step, Step::Separator));
+            match (self, step) {
+                (Self::Scattered | Self::Initials, Step::Matches(after)) if is_start || self == Self::Scattered => {
+                    positions.push(position);
+                    rest = after;
+                }
+                (Self::Run, Step::Matches(_)) if is_start && run(&name[at..], position, key, &mut positions) => break,
+                _ => {}
+            }
+        }
+        positions
+    }
+}
+
+/// Whether `name` starts with `key`, in which case `positions` are the characters that spell it.
+#[inline]
+fn run(name: &str, first: u32, mut key: &str, positions: &mut Vec<u32>) -> bool {
+    for (c, position) in name.chars().zip(first..) {
+        match Step::of(c, key) {
+            Step::Separator => continue,
+            Step::Differs => break,
+            Step::Matches(rest) => key = rest,
+        }
+        positions.push(position);
+        if key.is_empty() {
+            return true;
+        }
+    }
+    positions.clear();
+    false
+}
+
+/// What one character of a name does to the start of a key.
+enum Step<'k> {
+    Separator,
+    Differs,
+    /// With what is left of the key.
+    Matches(&'k str),
+}
+
+impl<'k> Step<'k> {
+    #[inline(always)]
+    fn of(c: char, key: &'k str) -> Self {
+        let mut step = Self::Separator;
+        with_key(c, |own| {
+            step = match step {
+                Self::Separator => key.strip_prefix(own).map_or(Self::Differs, Self::Matches),
+                Self::Matches(rest) => Self::Matches(rest.strip_prefix(own).unwrap_or(rest)),
+                Self::Differs => Self::Differs,
+            }
+        });
+        step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_the_characters_as_they_are_written() {
+        assert_eq!(Spelling::Run.positions("re-Résumé Straße", 0, "resumes"), [3, 4, 5, 6, 7, 8, 10]);
+        assert_eq!(Spelling::Run.positions("Straße", 2, "strasse"), [2, 3, 4, 5, 6, 7]);
+        assert_eq!(Spelling::Run.positions("scroll-rollBack", 0, "roll"), [7, 8, 9, 10]);
+        assert_eq!(Spelling::Initials.positions("arm rollBack", 0, "arb"), [0, 4, 8]);
+        assert_eq!(Spelling::Scattered.positions("整理-notes", 0, "理nsx"), [1, 3, 7]);
+    }
+}
