@@ -14,6 +14,7 @@ struct Request {
     text: String,
     page: Page,
     category: Option<String>,
+    lines: bool,
 }
 
 fn request(params: &Value) -> Request {
@@ -21,6 +22,7 @@ fn request(params: &Value) -> Request {
         text: ["query", "text", "name", "line"].map(|key| text(params, key)).concat(),
         page: Page { offset: params["offset"].as_u64().unwrap_or(0) as usize, limit: 50 },
         category: params["category"].as_str().map(str::to_owned),
+        lines: params["lines"] == true,
     }
 }
 
@@ -29,8 +31,8 @@ fn read(row: &Row<'_>) -> usize {
 }
 
 pub fn run(workload: &Workload) -> Outcome<()> {
-    let (stock, forgiving) =
-        (Stock::open(&workload.path("stock"), false)?, Stock::open(&workload.path("stock"), true)?);
+    let open = || Stock::open(&workload.path("stock"));
+    let (stock, forgiving, completing) = (open()?, open()?.fuzzy(1, false), open()?.fuzzy(0, true));
     let stock_rows = stock.all_rows()?;
     let sqlite = workload.has_slow_peers.then(|| load_sqlite(workload)).transpose()?;
     let skills = Skills::Index(workload.path("index"));
@@ -39,10 +41,13 @@ pub fn run(workload: &Workload) -> Outcome<()> {
 
     for job in &workload.jobs {
         let mut sides = vec![side("", |request: &Request| answer(workload, &engine, job.method, request))];
-        let rows = |stock: &Stock, request: &Request| Ok(stock.rows(&request.text, request.page.offset)?.len());
+        let rows = |stock: &Stock, Request { text, page, category, .. }: &Request| {
+            Ok(stock.rows(text, page.offset, category.as_deref())?.len())
+        };
         match job.name {
             "misspelt" => sides.push(side("stock tantivy, fuzzy", |request: &Request| rows(&forgiving, request))),
-            "keywords" | "sentences" | "whole tasks" | "untuned keywords" | "page 20" => {
+            "unfinished" => sides.push(side("stock tantivy, prefixes", |request: &Request| rows(&completing, request))),
+            "keywords" | "sentences" | "whole tasks" | "untuned keywords" | "filtered" | "page 20" => {
                 sides.push(side("stock tantivy", |request: &Request| rows(&stock, request)))
             }
             "complete" => {
@@ -52,7 +57,9 @@ pub fn run(workload: &Workload) -> Outcome<()> {
             _ => {}
         }
         if job.name == "keywords" {
-            sides.push(side("stock tantivy, ids only", |request: &Request| Ok(stock.ids(&request.text, 0)?.len())));
+            sides.push(side("stock tantivy, ids only", |request: &Request| {
+                Ok(stock.ids(&request.text, 0, None)?.len())
+            }));
         }
         let requests: Vec<_> = job.requests.iter().map(request).collect();
         compare(job.name, "library", &requests, sides)?;
@@ -74,10 +81,11 @@ fn answer(
     workload: &Workload,
     engine: &Engine,
     method: &str,
-    Request { text, page, category }: &Request,
+    Request { text, page, category, lines }: &Request,
 ) -> Outcome<usize> {
     let view = workload.snapshot.view(Filter { category: category.clone(), ..Filter::default() });
     Ok(match method {
+        "search" if *lines => view.search(text, *page)?.matched_lines()?.len(),
         "search" => view.search(text, *page)?.hits.iter().map(|hit| read(&hit.row)).sum(),
         "complete" => {
             view.complete(text, *page)?.rows.iter().map(|row| row.insert.len() + row.item.description().len()).sum()
@@ -87,6 +95,8 @@ fn answer(
         "expand" => view.expand(text)?.message.len(),
         "catalog" => view.catalog(Catalog::DEFAULT_BUDGET)?.text.len(),
         "suggest" => view.suggest(text)?.len(),
+        "export" => view.records(*page)?.0.len(),
+        "check" => skillfind::check(std::slice::from_ref(&workload.source))?.checked,
         _ => engine.diagnose(None)?.problems.len(),
     })
 }

@@ -37,14 +37,20 @@ fn command(workload: &Workload, method: &str, params: &Value) -> Outcome<Command
         command.args(["hook", "--index", "index"]).stdin(File::open(workload.path("event"))?);
         return Ok(command);
     }
+    if method == "check" {
+        command.args(["check", "--json"]).arg(&workload.source);
+        return Ok(command);
+    }
     command.args([method, "--index", "index", "--json"]);
-    let (flags, words): (Vec<_>, Vec<_>) =
-        params.as_object().into_iter().flatten().partition(|(key, _)| ["offset", "category"].contains(&key.as_str()));
-    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    command
-        .args(flags.iter().map(|(key, value)| format!("--{key}={}", plain(value))))
-        .arg("--")
-        .args(words.iter().map(|(_, value)| plain(value)));
+    for (key, value) in params.as_object().into_iter().flatten() {
+        match value {
+            Value::Bool(_) => _ = command.arg(format!("--{key}")),
+            Value::Number(number) => _ = command.arg(format!("--{key}={number}")),
+            _ if key == "category" => _ = command.args(["--category", text(params, key)]),
+            _ => {}
+        }
+    }
+    command.arg("--").args(["query", "text", "name", "line"].iter().filter_map(|key| params[key].as_str()));
     Ok(command)
 }
 
@@ -55,7 +61,7 @@ pub fn run(workload: &Workload) -> Outcome<()> {
     let has_fzf = workload.has_slow_peers
         && is_installed("fzf")
         && fs::write(workload.path("names"), names.collect::<Outcome<String>>()?).is_ok();
-    for job in &workload.jobs {
+    for job in workload.jobs.iter().filter(|job| job.method != "export") {
         let mut sides = vec![side("", |params: &Value| workload::run(&mut command(workload, job.method, params)?))];
         if matches!(job.name, "keywords" | "sentences" | "untuned keywords") {
             sides.push(side("stock tantivy", |params: &Value| {
@@ -72,23 +78,10 @@ pub fn run(workload: &Workload) -> Outcome<()> {
         }
         compare(job.name, "process", &job.requests[..job.requests.len().min(100)], sides)?;
     }
-    let once = [()];
-    if workload.source.is_dir() {
-        compare(
-            "check",
-            "process",
-            &once,
-            vec![side("", |()| workload::run(workload.skillfind().arg("check").arg(&workload.source)))],
-        )?;
-    }
-    compare(
-        "export",
-        "process",
-        &once,
-        vec![side("", |()| {
-            workload::run(workload.skillfind().args(["export", "--index", "index"]).stdout(std::process::Stdio::null()))
-        })],
-    )
+    let export = |(): &()| {
+        workload::run(workload.skillfind().args(["export", "--index", "index"]).stdout(std::process::Stdio::null()))
+    };
+    compare("export, all", "process", &[()], vec![side("", export)])
 }
 
 /// The skills side by side in the user's own folder, with the check for changes included.

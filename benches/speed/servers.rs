@@ -36,7 +36,10 @@ pub fn stdio(workload: &Workload) -> Outcome<()> {
 }
 
 pub fn mcp(workload: &Workload) -> Outcome<()> {
-    let jobs = ["keywords", "sentences", "misspelt", "CJK", "page 20", "list", "show"].map(|name| workload.job(name));
+    let is_offered = |job: &&Job| {
+        ["search", "list", "show"].contains(&job.method) && !["filtered", "matched lines"].contains(&job.name)
+    };
+    let jobs: Vec<_> = workload.jobs.iter().filter(is_offered).collect();
     mcp_jobs("", workload.skillfind().args(["mcp", "--index", "index"]), &jobs)
 }
 

@@ -112,7 +112,8 @@ impl Workload {
             };
             queries.extend(fs::read_to_string(file)?.lines().map(query).filter(|query| !query.trim().is_empty()));
         }
-        let (count, jobs) = (snapshot.view(Filter::default()).list(Page::first(0)).total, jobs(&snapshot, queries)?);
+        let (count, jobs) =
+            (snapshot.view(Filter::default()).list(Page::first(0)).total, jobs(&snapshot, &source, queries)?);
         Ok(Self { scratch, source, count, first_builds, snapshot, jobs, has_slow_peers: !options.no_slow_peers })
     }
 
@@ -129,7 +130,7 @@ impl Workload {
     }
 }
 
-fn jobs(snapshot: &Snapshot, mut queries: Vec<String>) -> Outcome<Vec<Job>> {
+fn jobs(snapshot: &Snapshot, source: &Path, mut queries: Vec<String>) -> Outcome<Vec<Job>> {
     let mut rng = fastrand::Rng::with_seed(7);
     rng.shuffle(&mut queries);
     let view = snapshot.view(skillfind::Audience::User);
@@ -166,6 +167,7 @@ fn jobs(snapshot: &Snapshot, mut queries: Vec<String>) -> Outcome<Vec<Job>> {
     let mut keystrokes: Vec<_> = keystrokes.collect();
     rng.shuffle(&mut keystrokes);
 
+    let pages = || (0..20).map(|page| json!({ "offset": page * 50 % total }));
     let job = |name, method, requests| Job { name, method, requests };
     let search = |name, queries: Vec<String>| {
         job(
@@ -199,8 +201,9 @@ fn jobs(snapshot: &Snapshot, mut queries: Vec<String>) -> Outcome<Vec<Job>> {
                 .collect(),
         ),
         job("page 20", "search", keywords().map(|query| json!({ "query": query, "offset": 950 })).collect()),
+        job("matched lines", "search", keywords().map(|query| json!({ "query": query, "lines": true })).collect()),
         job("complete", "complete", keystrokes.iter().map(|text| json!({ "text": text })).collect()),
-        job("list", "list", (0..20).map(|page| json!({ "offset": page * 50 % total })).collect()),
+        job("list", "list", pages().collect()),
         job(
             "show",
             "show",
@@ -214,6 +217,8 @@ fn jobs(snapshot: &Snapshot, mut queries: Vec<String>) -> Outcome<Vec<Job>> {
         job("catalog", "catalog", vec![json!({})]),
         job("hook", "suggest", of_length(10..60).map(|query| json!({ "text": query })).collect()),
         job("doctor", "doctor", vec![json!({})]),
+        job("check", "check", source.is_dir().then(|| json!({ "paths": [source] })).into_iter().collect()),
+        job("export, a page", "export", pages().collect()),
     ])
 }
 

@@ -7,10 +7,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 use tantivy::indexer::NoMergePolicy;
-use tantivy::schema::{STORED, Schema, TEXT};
+use tantivy::schema::{STORED, STRING, Schema, TEXT};
 use tantivy::{Index, IndexWriter, doc};
 
-use crate::peers::{FIELDS, Outcome};
+use crate::peers::{CATEGORY, FIELDS, Outcome};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -19,14 +19,19 @@ struct Skill {
     description: String,
     body: String,
     id: String,
+    category: Option<String>,
 }
 
 /// Indexes a tree of skills or a file of JSON Lines, merged to one segment. Bodies are not stored.
 pub fn build(source: &Path, folder: &Path) -> Outcome<()> {
     let mut schema = Schema::builder();
-    for (name, options) in
-        [("name", TEXT | STORED), ("description", TEXT | STORED), ("body", TEXT), ("path", STORED.into())]
-    {
+    for (name, options) in [
+        ("name", TEXT | STORED),
+        ("description", TEXT | STORED),
+        ("body", TEXT),
+        ("path", STORED.into()),
+        ("category", STRING),
+    ] {
         schema.add_text_field(name, options);
     }
     fs::create_dir_all(folder)?;
@@ -35,11 +40,10 @@ pub fn build(source: &Path, folder: &Path) -> Outcome<()> {
     writer.set_merge_policy(Box::new(NoMergePolicy));
     let [name, description, body, path] = FIELDS;
     let add = |skill: Skill| {
-        Ok(writer
-            .add_document(
-                doc!(name => skill.name, description => skill.description, body => skill.body, path => skill.id),
-            )
-            .map(drop)?)
+        let mut document =
+            doc!(name => skill.name, description => skill.description, body => skill.body, path => skill.id);
+        skill.category.inspect(|category| document.add_text(CATEGORY, category.to_lowercase()));
+        Ok(writer.add_document(document).map(drop)?)
     };
     if source.is_dir() {
         walk(source, source, &add)?;

@@ -46,15 +46,15 @@ fn main() -> Outcome<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["index", source, folder] => build::build(Path::new(source), Path::new(folder)),
-        ["search", folder, query] => print(0, Stock::open(Path::new(folder), false)?.rows(query, 0)?),
+        ["search", folder, query] => print(0, Stock::open(Path::new(folder))?.rows(query, 0, None)?),
         ["serve", folder] => {
-            let stock = Stock::open(Path::new(folder), false)?;
+            let stock = Stock::open(Path::new(folder))?;
             let rows: Vec<Row> = stock.all_rows()?;
             let mut names = Names::new(&rows);
             for line in io::stdin().lock().lines() {
                 let Request { id, params } = serde_json::from_str(&line?)?;
                 match params.query {
-                    Some(query) => print(id, stock.rows(&query, 0)?)?,
+                    Some(query) => print(id, stock.rows(&query, 0, None)?)?,
                     None => print(id, names.complete(&params.text.unwrap_or_default()))?,
                 }
             }

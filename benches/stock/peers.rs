@@ -7,15 +7,16 @@ use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32String};
 use serde::Serialize;
 use tantivy::collector::TopDocs;
-use tantivy::query::QueryParser;
-use tantivy::schema::{Field, Value};
-use tantivy::{DocAddress, Index, ReloadPolicy, Searcher, TantivyDocument};
+use tantivy::query::{BooleanQuery, QueryParser, TermQuery};
+use tantivy::schema::{Field, IndexRecordOption, Value};
+use tantivy::{DocAddress, Index, ReloadPolicy, Searcher, TantivyDocument, Term};
 
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const PAGE: usize = 50;
 pub const FIELDS: [Field; 4] =
     [Field::from_field_id(0), Field::from_field_id(1), Field::from_field_id(2), Field::from_field_id(3)];
+pub const CATEGORY: Field = Field::from_field_id(4);
 
 #[derive(Serialize)]
 pub struct Row {
@@ -35,20 +36,30 @@ pub struct Stock {
 }
 
 impl Stock {
-    pub fn open(folder: &Path, forgives_typos: bool) -> Outcome<Self> {
+    pub fn open(folder: &Path) -> Outcome<Self> {
         let index = Index::open_in_dir(folder)?;
-        let mut parser = QueryParser::for_index(&index, FIELDS[..3].to_vec());
-        FIELDS[..2].iter().filter(|_| forgives_typos).for_each(|&field| parser.set_field_fuzzy(field, false, 1, true));
+        let parser = QueryParser::for_index(&index, FIELDS[..3].to_vec());
         Ok(Self { searcher: index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher(), parser })
     }
 
-    pub fn ids(&self, query: &str, offset: usize) -> Outcome<Vec<(f32, DocAddress)>> {
-        let (query, _) = self.parser.parse_query_lenient(&plain_words(query));
+    /// Lets a word of a name or description be `typos` away, or go on after what was typed.
+    #[allow(dead_code, reason = "only the benchmark in process calls it")]
+    pub fn fuzzy(mut self, typos: u8, may_go_on: bool) -> Self {
+        FIELDS[..2].iter().for_each(|&field| self.parser.set_field_fuzzy(field, may_go_on, typos, true));
+        self
+    }
+
+    pub fn ids(&self, query: &str, offset: usize, category: Option<&str>) -> Outcome<Vec<(f32, DocAddress)>> {
+        let (mut query, _) = self.parser.parse_query_lenient(&plain_words(query));
+        if let Some(category) = category {
+            let filter = TermQuery::new(Term::from_field_text(CATEGORY, category), IndexRecordOption::Basic);
+            query = Box::new(BooleanQuery::intersection(vec![query, Box::new(filter)]));
+        }
         Ok(self.searcher.search(&query, &TopDocs::with_limit(PAGE).and_offset(offset).order_by_score())?)
     }
 
-    pub fn rows(&self, query: &str, offset: usize) -> Outcome<Vec<Row>> {
-        self.ids(query, offset)?.into_iter().map(|(_, address)| self.row(address)).collect()
+    pub fn rows(&self, query: &str, offset: usize, category: Option<&str>) -> Outcome<Vec<Row>> {
+        self.ids(query, offset, category)?.into_iter().map(|(_, address)| self.row(address)).collect()
     }
 
     pub fn all_rows(&self) -> Outcome<Vec<Row>> {

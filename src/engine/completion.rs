@@ -195,7 +195,10 @@ impl<'a> View<'a> {
             };
             let qualifier = if command.is_none() { row.text(RowField::Qualifier) } else { "" };
             let mut insert = String::with_capacity(sigil.len() + prefix.len() + qualifier.len() + name.len());
-            [sigil, prefix, qualifier, &name].into_iter().filter(|part| !part.is_empty()).for_each(|part| insert.push_str(part));
+            [sigil, prefix, qualifier, &name]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .for_each(|part| insert.push_str(part));
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
                 insert,

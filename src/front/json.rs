@@ -63,6 +63,15 @@ impl<'a> Object<'a> {
         self
     }
 
+    /// Text that needs no escaping.
+    #[inline(always)]
+    fn word(&mut self, key: &str, word: &'static str) -> &mut Self {
+        self.key(key).push(b'"');
+        self.out.extend_from_slice(word.as_bytes());
+        self.out.push(b'"');
+        self
+    }
+
     fn rows<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Object<'_>, T)) -> &mut Self {
         self.key("results").push(b'[');
         for (index, item) in items.into_iter().enumerate() {
@@ -76,7 +85,7 @@ impl<'a> Object<'a> {
     fn row(&mut self, row: &Row<'_>, paths: Paths) -> &mut Self {
         self.text("id", row.id()).text("name", row.name()).text("description", row.description());
         self.text("path", if paths == Paths::Relative { row.relative_path() } else { row.path() });
-        self.text("scope", row.scope().as_str()).text("source", row.source());
+        self.word("scope", row.scope().as_str()).text("source", row.source());
         if let Some(plugin) = row.plugin() {
             self.text("plugin", plugin);
         }
@@ -157,13 +166,13 @@ impl<'a> Object<'a> {
     pub(super) fn complete(&mut self, completions: &Completions<'_>, paths: Paths) {
         self.rows(&completions.rows, |object, completion| {
             match completion.item {
-                Item::Skill(row) => object.row(&row, paths).text("kind", "skill"),
+                Item::Skill(row) => object.row(&row, paths).word("kind", "skill"),
                 Item::Command(command) => {
                     object
                         .text("id", format!("host/{}", command.name).as_str())
                         .text("name", &*command.name)
                         .text("description", &*command.description);
-                    object.text("path", None).text("scope", Scope::Builtin.as_str()).value("kind", command.kind)
+                    object.text("path", None).word("scope", Scope::Builtin.as_str()).value("kind", command.kind)
                 }
             };
             object.text("insert", &*completion.insert).text("argument_hint", completion.item.argument_hint());

@@ -185,6 +185,11 @@ impl<'a> LetterPairs<'a> {
         usize::from(if byte.is_ascii_lowercase() { byte - b'a' } else { 26 + byte % 6 })
     }
 
+    /// Whether every candidate for `key` is a match.
+    pub(crate) fn are_exact_for(key: &str) -> bool {
+        key.len() == 2 && key.bytes().all(|byte| byte.is_ascii_lowercase())
+    }
+
     /// In order, a superset of the docs whose name keys hold the bytes of `key` in order.
     pub(crate) fn candidates(&self, key: &[u8]) -> impl Iterator<Item = Doc> + use<'a> {
         let words = self.0.len() / Self::CLASSES.pow(2);

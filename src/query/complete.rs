@@ -6,7 +6,7 @@ use skillfind_index_schema::KeyKind;
 
 use super::Sieve;
 use super::resolve::namesakes;
-use crate::index::{Doc, Index, Row};
+use crate::index::{Doc, Index, LetterPairs, Row};
 use crate::limits;
 use crate::text::{self, Spelling};
 
@@ -50,10 +50,13 @@ impl Picker<'_> {
     }
 
     fn take_in_order(&mut self, tier: Tier, docs: impl Iterator<Item = Doc>) {
-        let room = self.room();
-        self.picked.extend(
-            docs.filter(|&doc| self.sieve.admits(doc) && self.seen.insert(doc)).take(room).map(|doc| (doc, tier)),
-        );
+        for doc in docs {
+            if self.room() == 0 {
+                break;
+            } else if self.sieve.admits(doc) && self.seen.insert(doc) {
+                self.picked.push((doc, tier));
+            }
+        }
     }
 
     /// Takes the lowest of the docs in `lists`. Most are dismissed with one comparison.
@@ -116,8 +119,8 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
         picker.take_lowest(tier, kinds.iter().map(|&kind| keys.with_prefix(kind, &key)), |_| true);
     }
     if picker.room() > 0 && key.chars().nth(1).is_some() {
-        let name_keys = index.name_keys();
-        let has_letters = |doc: &Doc| has_in_order(name_keys.get(*doc as usize), &key);
+        let (name_keys, is_sure) = (index.name_keys(), LetterPairs::are_exact_for(&key));
+        let has_letters = |doc: &Doc| is_sure || has_in_order(name_keys.get(*doc as usize), &key);
         picker.take_in_order(Tier::Letters, index.letter_pairs().candidates(key.as_bytes()).filter(has_letters));
     }
     if picker.room() > 0 && key.chars().count() >= SHORTEST_TYPO {
@@ -140,8 +143,8 @@ pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: us
 
 fn has_in_order(name: &[u8], key: &str) -> bool {
     if key.is_ascii() {
-        // Counting has no branch to mispredict.
-        name.iter().fold(0, |found, byte| found + usize::from(key.as_bytes().get(found) == Some(byte))) == key.len()
+        let mut bytes = name.iter();
+        key.bytes().all(|wanted| bytes.any(|&own| own == wanted))
     } else {
         let mut letters = str::from_utf8(name).unwrap_or_default().chars();
         key.chars().all(|wanted| letters.any(|own| own == wanted))

@@ -35,9 +35,9 @@ pub(super) fn alternatives(
         return Ok(own);
     }
     let is_short_query = words.len() <= SHORT_QUERY_WORDS;
-    let in_headlines =
-        || planner.index.keys.exact(KeyKind::Word, &word.lower).iter().any(|&doc| planner.sieve.admits(doc));
-    let is_strange = !in_headlines();
+    // A word is no typo just because the chosen category lacks it.
+    let is_strange =
+        !planner.index.keys.exact(KeyKind::Word, &word.lower).iter().any(|&doc| planner.sieve.may_see(doc));
     let first_new = planner.plan.clauses.len();
     let length = word.lower.chars().count();
 
@@ -80,7 +80,7 @@ fn visible_skills(planner: &Planner<'_>, clause: Option<usize>) -> Result<usize>
     if term.info.doc_freq as usize >= limits::PAGE {
         return Ok(term.info.doc_freq as usize);
     }
-    Ok(term.postings(planner.index)?.docs().iter().filter(|&&doc| planner.sieve.admits(doc)).count())
+    Ok(term.postings(planner.index)?.docs().iter().filter(|&&doc| planner.sieve.may_see(doc)).count())
 }
 
 fn completions(planner: &Planner<'_>, word: &Word) -> Vec<(String, f32)> {

@@ -86,7 +86,9 @@ impl Plan {
         // A sentence finds its skill by many faint mentions together. Keywords rank as well without them.
         if words.len() > KEYWORDS {
             for clause in &mut plan.clauses {
-                std::iter::once(&mut clause.term).chain(&mut clause.partner).try_for_each(|term| term.lengthen(index))?;
+                std::iter::once(&mut clause.term)
+                    .chain(&mut clause.partner)
+                    .try_for_each(|term| term.lengthen(index))?;
             }
         }
         Ok(plan)

@@ -106,8 +106,17 @@ impl<'a> Sieve<'a> {
 
     #[inline(always)]
     fn admits_without(&self, doc: Doc, ignored: u8) -> bool {
+        self.allows(doc, ignored) && self.facets.iter().all(|docs| docs.binary_search(&doc).is_ok())
+    }
+
+    /// Whether the asker may see a doc, whatever source, category or tag is asked for.
+    pub(super) fn may_see(&self, doc: Doc) -> bool {
+        self.allows(doc, 0)
+    }
+
+    #[inline(always)]
+    fn allows(&self, doc: Doc, ignored: u8) -> bool {
         self.flags.get(doc as usize).is_some_and(|&flags| self.allowed >> (flags & !ignored & 127) & 1 != 0)
-            && self.facets.iter().all(|docs| docs.binary_search(&doc).is_ok())
     }
 
     /// If a facet is asked for, the docs that have it, and the rest of the sieve.

@@ -153,9 +153,8 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         for _ in 0..400 {
             let (density, spread, visible) = (rng.f32(), 1 << rng.u32(0..16), rng.f32().sqrt());
-            let scores: Vec<u16> = (0..TILE * rng.usize(..6))
-                .map(|_| if rng.f32() < density { rng.u16(..=spread) } else { 0 })
-                .collect();
+            let scores: Vec<u16> =
+                (0..TILE * rng.usize(..6)).map(|_| if rng.f32() < density { rng.u16(..=spread) } else { 0 }).collect();
             let shown: Vec<bool> = scores.iter().map(|_| rng.f32() < visible).collect();
             let (wanted, window) = (rng.usize(..1 << rng.clone().u32(1..9)), TILE * rng.usize(1..5));
 

@@ -43,7 +43,8 @@ pub(crate) fn synonyms(first: &str, next: &str) -> Vec<Cow<'static, str>> {
     // Stemming the whole table would cost a short-lived process more than its search.
     let start = sure_start(first).as_bytes();
     let is_typed = |phrase: &str| {
-        phrase.as_bytes().starts_with(start) && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
+        phrase.as_bytes().starts_with(start)
+            && phrase.split(' ').zip([first, next]).all(|(word, typed)| term(word) == typed)
     };
     let has_start = |phrase: &str| phrase.as_bytes().first_chunk::<2>() == first.as_bytes().first_chunk();
     let other = ABBREVIATIONS

@@ -5,7 +5,7 @@ use super::{fold, lowercase};
 
 /// Passes on the comparable form of one character of a name; a separator has none.
 #[inline(always)]
-pub(super) fn with_key(c: char, mut take: impl FnMut(char)) {
+fn with_key(c: char, mut take: impl FnMut(char)) {
     if !c.is_ascii() {
         folded_key(c).chars().for_each(take);
     } else if is_kept(c) {
@@ -14,12 +14,12 @@ pub(super) fn with_key(c: char, mut take: impl FnMut(char)) {
 }
 
 #[inline(always)]
-fn is_kept(c: char) -> bool {
+pub(super) fn is_kept(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '+' | '#')
 }
 
 #[cold]
-fn folded_key(c: char) -> String {
+pub(super) fn folded_key(c: char) -> String {
     lowercase(&fold(c.encode_utf8(&mut [0; 4]))).replace(|c| !is_kept(c), "")
 }
 

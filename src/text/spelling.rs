@@ -1,6 +1,6 @@
 //! Which characters of a name, as it is written, a typed key stands for.
 
-use super::names::{WordStarts, with_key};
+use super::names::{WordStarts, folded_key, is_kept};
 
 /// How a name spells a key.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,15 +67,25 @@ enum Step<'k> {
 impl<'k> Step<'k> {
     #[inline(always)]
     fn of(c: char, key: &'k str) -> Self {
-        let mut step = Self::Separator;
-        with_key(c, |own| {
-            step = match step {
-                Self::Separator => key.strip_prefix(own).map_or(Self::Differs, Self::Matches),
-                Self::Matches(rest) => Self::Matches(rest.strip_prefix(own).unwrap_or(rest)),
-                Self::Differs => Self::Differs,
-            }
-        });
-        step
+        if !c.is_ascii() {
+            Self::of_folded(&folded_key(c), key)
+        } else if key.as_bytes().first() == Some(&(c as u8).to_ascii_lowercase()) {
+            Self::Matches(&key[1..])
+        } else if is_kept(c) {
+            Self::Differs
+        } else {
+            Self::Separator
+        }
+    }
+
+    /// One character may stand for several, and the key may end among them.
+    fn of_folded(own: &str, key: &'k str) -> Self {
+        match key.strip_prefix(own) {
+            _ if own.is_empty() => Self::Separator,
+            Some(rest) => Self::Matches(rest),
+            None if own.starts_with(key) => Self::Matches(""),
+            None => Self::Differs,
+        }
     }
 }
 

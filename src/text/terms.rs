@@ -51,10 +51,12 @@ mod tests {
 
     #[test]
     fn every_word_has_the_sure_start_of_its_term() {
-        let endings = "s ies ied ing ed y ly e ization ational ator ency ancy ably bility ity ness ful ive logy al ic ous";
+        let endings =
+            "s ies ied ing ed y ly e ization ational ator ency ancy ably bility ity ness ful ive logy al ic ous";
         let mut rng = fastrand::Rng::with_seed(14);
         let made_up = (0..30_000).map(|_| {
-            let root: String = (0..rng.usize(1..7)).map(|_| rng.choice(b"abeilotyz").map_or('a', |&c| c.into())).collect();
+            let root: String =
+                (0..rng.usize(1..7)).map(|_| rng.choice(b"abeilotyz").map_or('a', |&c| c.into())).collect();
             (0..rng.usize(..3)).fold(root, |word, _| word + rng.choice(endings.split(' ').collect::<Vec<_>>()).unwrap())
         });
         for word in ["dying", "skies", "ugly", "gently"].map(str::to_owned).into_iter().chain(made_up) {

@@ -175,6 +175,9 @@ pub(super) struct Search {
     /// Show why each result ranks where it does
     #[arg(long)]
     pub(super) explain: bool,
+    /// Add the line that matched to each result that matched in its body alone
+    #[arg(long, requires = "json")]
+    pub(super) lines: bool,
     /// Count all matches by source, category and tag
     #[arg(long, requires = "json")]
     pub(super) facets: bool,

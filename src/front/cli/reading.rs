@@ -56,7 +56,7 @@ pub(super) fn search(args: &Search) -> Outcome {
         (args.query.join(" "), page(&args.paging, if is_for_a_person { TERMINAL_RESULTS } else { limits::PAGE }));
     let results = view.search(&query, page)?;
     if args.reading.format.json {
-        let extras = Extras::of(&results, args.explain, true)?;
+        let extras = Extras::of(&results, args.explain, args.lines)?;
         let counts = args.facets.then(|| view.facets(Some(&query))).transpose()?;
         answer(|object| object.search(&results, extras, Paths::Absolute).facets(counts))?;
     } else {

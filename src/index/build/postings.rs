@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
-use skillfind_index_schema::{BLOCK, FrameHeader, Jagged, Payload, SHORT_LIST_BODIES, SavedTerm, long_list_key, section};
+use skillfind_index_schema::{
+    BLOCK, FrameHeader, Jagged, Payload, SHORT_LIST_BODIES, SavedTerm, long_list_key, section,
+};
 use tantivy::postings::FieldSerializer;
 
 use super::weights::{LONG_LIST_BODIES, Usage};
