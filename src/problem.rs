@@ -73,6 +73,10 @@ impl Problem {
     }
 }
 
+pub(crate) fn count_skipped(problems: &[Problem]) -> u64 {
+    problems.iter().filter(|problem| problem.kind == ProblemKind::Skipped).count() as u64
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();

@@ -21,12 +21,12 @@ pub enum RowField {
     ArgumentHint,
     /// The plugin's name.
     Plugin,
-    /// If its name alone means another skill, what to write before it, with the colon.
-    Qualifier,
     /// A JSON object of whatever else a result carries, such as tags and copies.
     Details,
     /// The `SKILL.md` on this machine, in the system's own encoding. Never in a stand-alone index.
     File,
+    /// If its name alone means another skill, what to write before it, with the colon.
+    Qualifier,
 }
 
 /// Where one row's texts and its frame lie.
@@ -38,7 +38,7 @@ pub struct RowEntry {
     /// The offset of its frame in the frames section.
     pub frame: u64,
     /// The end of each [`RowField`], from `start`.
-    pub ends: [u32; RowField::File as usize + 1],
+    pub ends: [u32; RowField::Qualifier as usize + 1],
 }
 
 impl RowEntry {

@@ -122,7 +122,10 @@ pub(super) struct Setting {
     pub(super) files: &'static [&'static str],
     /// The JSON pointer to each list in them, how it names things, and what it does to them.
     pub(super) lists: &'static [(&'static str, Shape, Effect)],
+    pub(super) spares_plugins: bool,
 }
+
+const SETTING: Setting = Setting { files: &[], lists: &[], spares_plugins: false };
 
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
@@ -140,6 +143,8 @@ pub(super) enum Effect {
     Disables,
     ClosesUserSide,
     ClosesModelSide,
+    /// The file is broken, so it may turn off any skill.
+    Unknown,
 }
 
 /// How `$0` to `$9` are read. `$ARGUMENTS` means the same everywhere.
@@ -231,6 +236,7 @@ static HOSTS: [Rules; 12] = [
                 ("/skillOverrides", Shape::KeysSetTo("off"), Effect::Disables),
                 ("/skillOverrides", Shape::KeysSetTo("user-invocable-only"), Effect::ClosesModelSide),
             ],
+            spares_plugins: true,
         }),
         arguments: Arguments { shell_style: true, keeps_missing: true, ..FROM_ZERO },
         ..COMMON
@@ -245,6 +251,7 @@ static HOSTS: [Rules; 12] = [
         settings: Some(Setting {
             files: &[".codex/config.toml"],
             lists: &[("/skills/config", Shape::TablesTurnedOff, Effect::Disables)],
+            ..SETTING
         }),
         mention: Some('$'),
         arguments: PLAIN,
@@ -294,6 +301,7 @@ static HOSTS: [Rules; 12] = [
         settings: Some(Setting {
             files: &[".o4/config.toml", ".o4/config.json", ".o4/settings.json"],
             lists: &[("/disabled_skills", Shape::Names, Effect::ClosesUserSide)],
+            ..SETTING
         }),
         builtins_are_for_the_model: true,
         checks_plugin_tools: true,
@@ -321,6 +329,7 @@ static HOSTS: [Rules; 12] = [
         settings: Some(Setting {
             files: &[".jan/agent/agent.toml"],
             lists: &[("/skills/enabled", Shape::Names, Effect::EnablesOnly)],
+            ..SETTING
         }),
         project_stores: Some((".jan/projects", ".jan/agent")),
         arguments: FROM_ONE,
@@ -336,6 +345,7 @@ static HOSTS: [Rules; 12] = [
         settings: Some(Setting {
             files: &["ra.config.json", "ra.config.yaml", "ra.config.yml", "ra.config.toml"],
             lists: &[("/agent/skillDirs", Shape::Names, Effect::AddsFolders)],
+            ..SETTING
         }),
         ..COMMON
     },

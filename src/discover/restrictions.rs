@@ -1,6 +1,6 @@
 //! The lists in settings that turn skills off, wholly or for one audience.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 use skillfind_index_schema::flag;
@@ -21,6 +21,7 @@ pub(super) struct Restriction {
     file: PathBuf,
     /// The host to whose own folders alone it applies.
     host: Option<&'static str>,
+    spares_plugins: bool,
 }
 
 impl Shape {
@@ -46,8 +47,9 @@ impl Survey<'_> {
     pub(super) fn read_own_settings(&mut self, file: PathBuf, scope: Scope) -> Result<()> {
         let Settings { folders, enabled, disabled } = Settings::read(&file)?;
         self.add_named_folders(&file, &folders, scope, Host::default().rules());
-        self.restrict(Effect::EnablesOnly, enabled, &file, None);
-        self.restrict(Effect::Disables, disabled, &file, None);
+        for (effect, names) in [(Effect::EnablesOnly, enabled), (Effect::Disables, disabled)] {
+            self.restrict(Restriction { effect, names, file: file.clone(), host: None, spares_plugins: false });
+        }
         self.trail.paths.push(file);
         Ok(())
     }
@@ -57,15 +59,22 @@ impl Survey<'_> {
         let host = Some(rules.name).filter(|name| *name != self.host.name());
         let only_adds = setting.lists.iter().all(|(.., effect)| *effect == Effect::AddsFolders);
         for (file, scope) in self.settings_files(rules, setting.files) {
+            let restriction = |effect, names| Restriction {
+                effect,
+                names,
+                file: file.clone(),
+                host,
+                spares_plugins: setting.spares_plugins,
+            };
             let Some(settings) = (if only_adds { Some(self.read(&file)) } else { self.read_switches(&file) }) else {
-                self.restrictions.push(Restriction { effect: Effect::EnablesOnly, names: Vec::new(), file, host });
+                self.restrictions.push(restriction(Effect::Unknown, Vec::new()));
                 continue;
             };
             for &(pointer, shape, effect) in setting.lists {
                 let names = settings.pointer(pointer).map(|list| shape.names(list)).unwrap_or_default();
                 match effect {
                     Effect::AddsFolders => self.add_named_folders(&file, &names, scope, rules),
-                    effect => self.restrict(effect, names, &file, host),
+                    effect => self.restrict(restriction(effect, names)),
                 }
             }
         }
@@ -83,10 +92,8 @@ impl Survey<'_> {
         files
     }
 
-    fn restrict(&mut self, effect: Effect, names: Vec<String>, file: &Path, host: Option<&'static str>) {
-        if !names.is_empty() {
-            self.restrictions.push(Restriction { effect, names, file: file.to_owned(), host });
-        }
+    fn restrict(&mut self, restriction: Restriction) {
+        self.restrictions.extend(Some(restriction).filter(|restriction| !restriction.names.is_empty()));
     }
 
     /// Applies the lists to a skill from a folder of `host`.
@@ -94,8 +101,11 @@ impl Survey<'_> {
         if listing.scope == Scope::Builtin && self.host.rules().builtins_are_for_the_model {
             listing.flags &= !flag::USER;
         }
-        for restriction in self.restrictions.iter().filter(|restriction| restriction.host.is_none_or(|own| own == host))
-        {
+        let is_plugin = listing.scope == Scope::Plugin;
+        let applies = |restriction: &&Restriction| {
+            restriction.host.is_none_or(|own| own == host) && !(restriction.spares_plugins && is_plugin)
+        };
+        for restriction in self.restrictions.iter().filter(applies) {
             let folder = listing.path.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder);
             let names = [
                 &*listing.name,
@@ -121,6 +131,11 @@ impl Survey<'_> {
                 (Effect::ClosesModelSide, true) => {
                     ("is closed to the model", "remove it there", listing.flags & !flag::MODEL)
                 }
+                (Effect::Unknown, _) => (
+                    "is off, since there is an error",
+                    "correct it; `skillfind doctor` shows the error",
+                    listing.flags | flag::DISABLED,
+                ),
                 _ => continue,
             };
             listing.flags = flags;

@@ -59,13 +59,13 @@ pub(super) fn read_host_file(path: &Path) -> Result<Value, Problem> {
 
 impl Environment {
     /// Turns a skill on or off in the user's settings, keeping the file's comments and layout.
-    /// `names` are all that a list may call it by; the first is the one that is written.
-    pub(crate) fn set_enabled(&self, names: &[&str], enabled: bool) -> Result<()> {
+    /// `copies` are what is written for it, and a list may also call it by one of its `names`.
+    pub(crate) fn set_enabled(&self, copies: &[&str], names: &[&str], enabled: bool) -> Result<()> {
         let path = self.config_path(USER_FILE).ok_or_else(no_settings_folder)?;
         let settings = Settings::read(&path)?;
         let mut document: DocumentMut =
             own_text(&path)?.parse().map_err(|error: toml_edit::TomlError| unusable(&path, error.message()))?;
-        let is_named = |item: &str| names.iter().any(|name| name.eq_ignore_ascii_case(item));
+        let is_named = |item: &str| names.iter().chain(copies).any(|name| name.eq_ignore_ascii_case(item));
         let add = |document: &mut DocumentMut, key, listed: &[String]| {
             if let Some(list) = document
                 .entry(key)
@@ -73,7 +73,7 @@ impl Environment {
                 .as_array_mut()
                 .filter(|_| !listed.iter().any(|item| is_named(item)))
             {
-                list.push(names[0]);
+                list.extend(copies.iter().copied());
             }
         };
         if !enabled {

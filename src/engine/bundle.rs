@@ -1,40 +1,17 @@
-//! Loading one skill, and the files that it bundles.
+//! The files that a skill bundles.
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::View;
-use super::view::check_length;
-use crate::index::{Row, own_folder};
-use crate::query::{self, Tier};
-use crate::skill::{self, FrontMatter};
-use crate::source::{escape_name, is_pruned, join};
-use crate::{Error, Result, limits};
+use super::Skill;
+use crate::source::{escape_name, is_bundled, join, slashed};
+use crate::{Error, Result, limits, skill};
 
 /// Folders that are listed to find a skill's files.
 const MAX_FOLDERS: usize = 256;
-const SUGGESTIONS: usize = 5;
-
-/// A whole skill.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Skill<'a> {
-    /// Its name, origin and flags.
-    pub row: Row<'a>,
-    /// Its instructions, unchanged.
-    pub body: String,
-    /// The keys of its front matter other than the name and description.
-    pub frontmatter: FrontMatter,
-    /// Its own folder on this machine. Loaded by the id of a copy, it has that copy's.
-    pub folder: Option<PathBuf>,
-    /// The other files in its folder, relative to it.
-    pub files: Vec<String>,
-    /// Whether it has more files than are listed.
-    pub more_files: bool,
-}
 
 /// One of a skill's reference files.
 #[derive(Debug, Serialize)]
@@ -49,52 +26,9 @@ pub struct Reference {
     pub omitted: Option<String>,
 }
 
-impl<'a> View<'a> {
-    /// Loads a skill by name, `plugin:name` or id.
-    pub fn load(&self, name: &str) -> Result<Skill<'a>> {
-        check_length(name)?;
-        let index = self.index();
-        let resolve = |name| query::resolve(index, &self.sieve, name);
-        let as_typed_in_a_prompt = name.trim_start_matches(['/', '@', '$']).trim_start_matches("skill:");
-        let Some((doc, frame)) = resolve(name).or_else(|| resolve(as_typed_in_a_prompt)) else {
-            return Err(Error::NotFound {
-                name: crate::text::shorten(name, limits::NAME_CHARS).into_owned(),
-                suggestions: self.near_misses(as_typed_in_a_prompt),
-            });
-        };
-        let (row, record) = (index.row(doc), index.record(frame)?);
-        let is_copy = frame != row.entry.frame && row.file().is_some();
-        let copy =
-            is_copy.then(|| row.details().locations.into_iter().find(|copy| copy.id == record.id)?.path).flatten();
-        let folder = copy.map(PathBuf::from).or_else(|| row.file()).and_then(|file| own_folder(&file));
-        let (files, more_files) = folder.as_deref().map_or((record.files, false), list_files);
-        Ok(Skill { row, body: record.body, frontmatter: record.frontmatter, folder, files, more_files })
-    }
-
-    /// Whether loading the row's name gives that row, and not a namesake.
-    pub fn answers_to_its_name(&self, row: &Row<'_>) -> bool {
-        query::resolve(self.index(), &self.sieve, &row.command()).is_some_and(|(doc, _)| doc == row.doc)
-    }
-
-    fn near_misses(&self, name: &str) -> Vec<String> {
-        let completions = query::complete(self.index(), &self.sieve, name, SUGGESTIONS);
-        let (close, loose): (Vec<_>, Vec<_>) = completions.into_iter().partition(|(_, tier)| *tier < Tier::Letters);
-        let docs = close
-            .into_iter()
-            .map(|(doc, _)| doc)
-            .chain(query::similar(self.index(), &self.sieve, name))
-            .chain(loose.into_iter().map(|(doc, _)| doc));
-        let mut seen = foldhash::HashSet::default();
-        docs.map(|doc| self.index().row(doc).command().into_owned())
-            .filter(|name| seen.insert(name.clone()))
-            .take(SUGGESTIONS)
-            .collect()
-    }
-}
-
-/// Lists a skill's folder. Hidden files may be secrets, a link may lead anywhere, and a skill inside
-/// it may be closed to whoever asks, so all of those are left out.
-fn list_files(folder: &Path) -> (Vec<String>, bool) {
+/// Lists a skill's folder. A link may lead anywhere, and a skill inside it may be closed to whoever
+/// asks, so those are left out.
+pub(super) fn list_files(folder: &Path) -> (Vec<String>, bool) {
     let Ok(real) = dunce::canonicalize(folder) else { return (Vec::new(), false) };
     let (mut files, mut pending) = (Vec::new(), std::collections::VecDeque::from([(real.clone(), String::new())]));
     for _ in 0..MAX_FOLDERS {
@@ -108,11 +42,7 @@ fn list_files(folder: &Path) -> (Vec<String>, bool) {
         for entry in entries {
             let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
             let path = join(&relative, &escape_name(&name));
-            if name.as_encoded_bytes().starts_with(b".")
-                || is_pruned(&name)
-                || name == "__pycache__"
-                || skill::is_skill_file(&name)
-            {
+            if !is_bundled(&path) || skill::is_skill_file(&name) {
                 continue;
             } else if kind.is_dir() {
                 pending.push_back((entry.path(), path));
@@ -134,7 +64,7 @@ fn list_files(folder: &Path) -> (Vec<String>, bool) {
 
 /// Whether a real path lies in a skill's real folder, and is not hidden.
 fn is_own(folder: &Path, file: &Path) -> bool {
-    file.strip_prefix(folder).is_ok_and(|inside| inside.iter().all(|part| !part.as_encoded_bytes().starts_with(b".")))
+    file.strip_prefix(folder).is_ok_and(|inside| is_bundled(&slashed(inside)))
 }
 
 impl Skill<'_> {

@@ -1,7 +1,7 @@
 //! The slash popup: skills, and the host's own commands among them.
 
 use serde::{Deserialize, Serialize};
-use skillfind_index_schema::{Record, RowField};
+use skillfind_index_schema::Record;
 
 use super::view::check_length;
 use super::{Page, View};
@@ -187,21 +187,15 @@ impl<'a> View<'a> {
         let (key, is_qualified) = (text::name_key(typed), typed.contains(':'));
         let (rows, more) = page.cut(found, |(tier, index, doc, command)| {
             let row = index.row(doc);
-            let name = row.command();
+            let name = if command.is_some() { row.command() } else { row.invocation() };
             let prefix = if skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name)) {
                 SKILL_PREFIX
             } else {
                 ""
             };
-            let qualifier = if command.is_none() { row.text(RowField::Qualifier) } else { "" };
-            let mut insert = String::with_capacity(sigil.len() + prefix.len() + qualifier.len() + name.len());
-            [sigil, prefix, qualifier, &name]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .for_each(|part| insert.push_str(part));
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
-                insert,
+                insert: [sigil, prefix, &name].concat(),
                 tier,
                 positions: query::positions(&row, &key, is_qualified, tier),
             }

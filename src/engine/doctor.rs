@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Engine, Options, Skills, Snapshot};
-use crate::discover::Host;
+use crate::discover::{Host, Trail};
+use crate::index::build::lock;
 use crate::index::{Row, own_folder};
 use crate::query::{self, Filter, Sieve};
-use crate::{Problem, Result, skill, source, text};
+use crate::{Error, Problem, Result, skill, source, text};
 
 /// What is wrong with a set of skills, or with one.
 #[derive(Debug, Default, Serialize)]
@@ -43,41 +44,20 @@ impl Engine {
     /// Examines every skill, or those called `name`. It looks deeper than a search does.
     pub fn diagnose(&self, name: Option<&str>) -> Result<Diagnosis> {
         let snapshot = self.current()?;
-        let index = &snapshot.index;
-        let everything = Sieve::new(index, &Filter { all: true, ..Filter::default() });
-        let docs: Vec<_> = match name {
-            None => index.by_name().to_vec(),
-            Some(name) => query::namesakes(index, &everything, name)
-                .into_iter()
-                .map(|(_, doc)| doc)
-                .chain(index.find_id(name).map(|entry| entry.doc as u32))
-                .collect(),
-        };
-        let rows: Vec<_> = docs.into_iter().map(|doc| index.row(doc)).collect();
-
-        let mut problems = snapshot.problems()?;
-        let examined = if name.is_none() || rows.is_empty() {
-            index.by_name().iter().map(|&doc| index.row(doc)).collect()
-        } else {
-            rows.clone()
-        };
-        problems.extend(
-            examined.par_iter().map(|row| snapshot.examine(row)).collect::<Result<Vec<_>>>()?.into_iter().flatten(),
-        );
-        if let Some(name) = name {
-            problems.retain(|problem| {
-                rows.iter().any(|row| row.path() == Some(&problem.path) || row.id() == problem.path)
-                    || is_about(problem, name)
-            });
+        let rows = snapshot.rows_called(name);
+        let mut problems = snapshot.problems_of(name, &rows)?;
+        let mut verdicts: Vec<_> = rows.iter().filter(|_| name.is_some()).map(verdict).collect();
+        if let Some(name) = name.filter(|_| rows.is_empty() && problems.is_empty()) {
+            problems = self.out_of_reach(name)?;
+            let similar = snapshot.view(Filter::default()).near_misses(name);
+            if problems.is_empty() && !similar.is_empty() {
+                verdicts.push(Error::NotFound { name: name.to_owned(), suggestions: similar }.to_string());
+            }
         }
-        problems.sort_unstable();
-
-        let mut contested: Vec<_> =
-            rows.iter().filter(|row| name.is_some() || row.is_shadowed()).map(|row| row.name()).collect();
-        contested.dedup();
+        let contested: Vec<_> = rows.iter().filter(|row| name.is_some() || row.is_shadowed()).collect();
         Ok(Diagnosis {
             skills: rows.len(),
-            verdicts: rows.iter().filter(|_| name.is_some()).map(verdict).collect(),
+            verdicts,
             offered: rows
                 .iter()
                 .any(|row| !row.is_disabled() && !row.is_shadowed() && (row.user_invocable() || row.model_invocable())),
@@ -86,25 +66,53 @@ impl Engine {
         })
     }
 
+    /// What has this name, but lies where or as no skill is looked for.
+    fn out_of_reach(&self, name: &str) -> Result<Vec<Problem>> {
+        let (options, mut trail) = (self.options(), Trail::default());
+        self.refresh(&lock(&self.0.options), Some(&mut trail))?;
+        let mut problems = Vec::new();
+        for folder in trail.listed.iter().filter(|folder| folder.is_dir()) {
+            if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) {
+                let remedy = "give the skill's file that name";
+                problems.push(Problem::ignored("the folder has no SKILL.md", remedy).at(folder.display()));
+            }
+            if let Some(file) = Some(folder.join(format!("{name}.md"))).filter(|file| file.is_file()) {
+                let remedy = format!("move it to {name}/SKILL.md");
+                problems.push(Problem::ignored("a lone file is no skill here", remedy).at(file.display()));
+            }
+        }
+        if options.skills == Skills::Discovered && options.host != Host::default() {
+            let elsewhere = Problem::ignored(
+                format!("{} does not look in this folder", options.host.name()),
+                "move or link the skill into one of that host's folders",
+            );
+            let union = Self::open(Options { host: Host::default(), ..options })?.snapshot();
+            problems.extend(union.rows_called(Some(name)).iter().map(|row| elsewhere.clone().at(place(row))));
+        }
+        Ok(problems)
+    }
+
     /// A host whose view cannot be opened has no winner to report.
-    fn winners(&self, names: &[&str]) -> Vec<Winner> {
+    fn winners(&self, contested: &[&Row<'_>]) -> Vec<Winner> {
         let options = self.options();
-        let hosts = Host::all().filter(|_| options.skills == Skills::Discovered && !names.is_empty());
+        let hosts = Host::all().filter(|_| options.skills == Skills::Discovered && !contested.is_empty());
         let mut winners = Vec::new();
         for (host, engine) in
             hosts.filter_map(|host| Some((host, Self::open(Options { host, ..options.clone() }).ok()?)))
         {
             let snapshot = engine.snapshot();
             let offered = Sieve::new(&snapshot.index, &Filter::default());
-            for name in names {
-                let rows = query::namesakes(&snapshot.index, &offered, name)
-                    .into_iter()
-                    .map(|(_, doc)| snapshot.index.row(doc));
-                let rows = rows.filter(|row| row.name().eq_ignore_ascii_case(name));
-                winners.extend(rows.map(|row| Winner {
-                    name: (*name).to_owned(),
+            for namesakes in contested.chunk_by(|a, b| a.name() == b.name()) {
+                let name = namesakes[0].name();
+                // A host may call the same file by its folder's name.
+                let is_one = |row: &Row<'_>| {
+                    row.name().eq_ignore_ascii_case(name) || namesakes.iter().any(|own| place(own) == place(row))
+                };
+                let rows = query::namesakes(&snapshot.index, &offered, name).into_iter();
+                winners.extend(rows.map(|(_, doc)| snapshot.index.row(doc)).filter(is_one).map(|row| Winner {
+                    name: name.to_owned(),
                     host: host.name(),
-                    path: row.path().unwrap_or(row.id()).to_owned(),
+                    path: place(&row).to_owned(),
                 }));
             }
         }
@@ -113,7 +121,40 @@ impl Engine {
     }
 }
 
+fn place<'a>(row: &Row<'a>) -> &'a str {
+    row.path().unwrap_or(row.id())
+}
+
 impl Snapshot {
+    /// What keeps the skills called `name` from being offered, or from working as they are written.
+    pub fn problems_about(&self, name: &str) -> Result<Vec<Problem>> {
+        self.problems_of(Some(name), &self.rows_called(Some(name)))
+    }
+
+    /// Hidden ones too; with no name, all.
+    fn rows_called(&self, name: Option<&str>) -> Vec<Row<'_>> {
+        let index = &self.index;
+        let Some(name) = name else { return index.by_name().iter().map(|&doc| index.row(doc)).collect() };
+        let everything = Sieve::new(index, &Filter { all: true, ..Filter::default() });
+        let named = query::namesakes(index, &everything, name).into_iter().map(|(_, doc)| doc);
+        named.chain(index.find_id(name).map(|entry| entry.doc as u32)).map(|doc| index.row(doc)).collect()
+    }
+
+    fn problems_of(&self, name: Option<&str>, rows: &[Row<'_>]) -> Result<Vec<Problem>> {
+        // A skill that is missing may lie inside any other.
+        let examined = if rows.is_empty() { &self.rows_called(None) } else { rows };
+        let found = examined.par_iter().map(|row| self.examine(row)).collect::<Result<Vec<_>>>()?;
+        let mut problems: Vec<_> = self.problems()?.into_iter().chain(found.into_iter().flatten()).collect();
+        if let Some(name) = name {
+            problems.retain(|problem| {
+                rows.iter().any(|row| row.path() == Some(&problem.path) || row.id() == problem.path)
+                    || is_about(problem, name)
+            });
+        }
+        problems.sort_unstable();
+        Ok(problems)
+    }
+
     /// The problems that take a look into a skill's keys and folder to find.
     fn examine(&self, row: &Row<'_>) -> Result<Vec<Problem>> {
         let rules = self.host.rules();
@@ -125,7 +166,7 @@ impl Snapshot {
                 let line = text.lines().position(|line| line.starts_with(key)).map(|index| index + 1);
                 let problem =
                     Problem::ignored(format!("{} ignores the key `{key}`", rules.name), "do not rely on it there");
-                problems.push(Problem { line, ..problem }.at(row.path().unwrap_or(row.id())));
+                problems.push(Problem { line, ..problem }.at(place(row)));
             }
         }
         // The top of a skills folder is searched whole, even when it is a skill itself.
@@ -171,5 +212,5 @@ fn verdict(row: &Row<'_>) -> String {
         (false, true) => "is offered to the model only: `user-invocable: false` or the host closes it to the user",
         (false, false) => "is private: it is closed to both the user and the model",
     };
-    format!("{} ({}) {fate}", row.name(), row.path().unwrap_or(row.id()))
+    format!("{} ({}) {fate}", row.name(), place(row))
 }

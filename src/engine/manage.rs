@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Engine, Skills};
-use crate::index::{Row, Scope, own_folder};
+use crate::index::{Location, Row, Scope, own_folder};
 use crate::{Error, Result};
 
 fn refuse<T>(reason: &str) -> Result<T> {
@@ -11,6 +11,11 @@ fn refuse<T>(reason: &str) -> Result<T> {
 }
 
 const INDEX_IS_READ_ONLY: &str = "a stand-alone index is read-only; change its sources and index them again";
+
+/// What means one copy of a skill and no other. Every project has the same ids, so there it is the path.
+fn setting_for(copy: &Location) -> &str {
+    copy.path.as_deref().filter(|_| copy.source.starts_with(Scope::Project.as_str())).unwrap_or(&copy.id)
+}
 
 impl Engine {
     /// The folder that a new skill of this scope, project or user, belongs in.
@@ -26,12 +31,24 @@ impl Engine {
         }
     }
 
-    /// Turns a skill on or off in the user's settings.
+    /// Turns a skill and its copies on or off in the user's settings. Its namesakes stay on.
     pub fn set_enabled(&self, row: &Row<'_>, enabled: bool) -> Result<()> {
         let options = self.options();
         match options.skills {
             Skills::Discovered => {
-                options.environment.set_enabled(&[row.name(), &row.command(), row.bare_name(), row.id()], enabled)
+                let own = Location {
+                    id: row.id().to_owned(),
+                    source: row.source().to_owned(),
+                    path: row.path().map(str::to_owned),
+                };
+                let locations: Vec<_> =
+                    std::iter::once(own).chain(row.details().locations.into_iter().skip(1)).collect();
+                let copies: Vec<_> = locations.iter().map(setting_for).collect();
+                options.environment.set_enabled(
+                    &copies,
+                    &[row.name(), &row.command(), row.bare_name(), row.id()],
+                    enabled,
+                )
             }
             Skills::Roots(_) => refuse("settings do not apply to skills under --root"),
             Skills::Index(_) => refuse(INDEX_IS_READ_ONLY),

@@ -7,6 +7,9 @@ mod check;
 mod completion;
 mod doctor;
 mod expand;
+mod export;
+mod facets;
+mod load;
 mod manage;
 mod snapshot;
 mod substitute;
@@ -18,14 +21,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use arc_swap::ArcSwap;
-pub use bundle::{Reference, Skill};
+pub use bundle::Reference;
 pub use catalog::Catalog;
 pub use check::{Validation, check};
 pub use completion::{Command, CommandKind, Commands, Completion, Completions, Item};
 pub use doctor::{Diagnosis, Winner};
 pub use expand::Expansion;
+pub use facets::FacetCounts;
+pub use load::Skill;
 pub use snapshot::Snapshot;
-pub use view::{FacetCounts, Hit, Listed, Page, Results, View};
+pub use view::{Hit, Listed, Page, Results, View};
 pub use watch::Watcher;
 
 use crate::discover::{self, Builtin, Environment, Host, Survey, Trail};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::View;
 use crate::discover::{Host, Workspace};
 use crate::index::Index;
-use crate::index::build::count_skipped;
+use crate::problem::count_skipped;
 use crate::query::{Filter, Sieve};
 use crate::source::fingerprint;
 use crate::{Problem, ProblemKind, Result};

@@ -1,11 +1,8 @@
 //! Searching and listing.
 
-use skillfind_index_schema::{FacetKind, Record, section};
-
 use super::Snapshot;
 use crate::index::{Doc, Index, Row};
 use crate::query::{self, Audience, Correction, Filter, Highlighter, Plan, Reason, Sieve};
-use crate::skill::Flag;
 use crate::{Error, Result, limits};
 
 /// Which results to return. The default is the first 50.
@@ -84,20 +81,6 @@ pub struct Listed<'a> {
     pub total: usize,
 }
 
-/// How many skills have each value: the 50 commonest of each kind, commonest first.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct FacetCounts {
-    /// How many skills were counted.
-    pub total: usize,
-    /// By the label of their source.
-    pub source: Vec<(String, usize)>,
-    /// By category, in lower case.
-    pub category: Vec<(String, usize)>,
-    /// By tag, in lower case.
-    pub tag: Vec<(String, usize)>,
-}
-
 pub(super) fn check_length(text: &str) -> Result<()> {
     if text.len() > limits::QUERY_BYTES { Err(Error::TooLong(text.len())) } else { Ok(()) }
 }
@@ -143,75 +126,6 @@ impl<'a> View<'a> {
 
     pub(super) fn docs(&self) -> impl Iterator<Item = Doc> {
         self.index().by_name().iter().copied().filter(|&doc| self.sieve.admits(doc))
-    }
-
-    /// Each skill and copy as a record that can be indexed again.
-    pub fn export(&self) -> impl Iterator<Item = Result<Record>> {
-        self.ids().map(|id| self.record(id))
-    }
-
-    /// One page of [`View::export`], and whether there is a further one.
-    pub fn records(&self, page: Page) -> Result<(Vec<Record>, bool)> {
-        let (records, more) = page.cut(self.ids(), |id| self.record(id));
-        Ok((records.into_iter().collect::<Result<_>>()?, more))
-    }
-
-    fn ids(&self) -> impl Iterator<Item = String> {
-        self.docs().map(|doc| self.index().row(doc)).flat_map(|row| {
-            let copies = row.details().locations.into_iter().skip(1).map(|location| location.id);
-            std::iter::once(row.id().to_owned()).chain(copies)
-        })
-    }
-
-    /// Settings do not travel with a record, so what they close is written into its flags.
-    fn record(&self, id: String) -> Result<Record> {
-        let entry = self.index().find_id(&id).ok_or_else(|| self.index().damaged("an id is missing"))?;
-        let (row, mut record) = (self.index().row(entry.doc as Doc), self.index().record(entry.frame)?);
-        for (flag, is_open) in
-            [(Flag::UserInvocable, row.user_invocable()), (Flag::DisableModelInvocation, row.model_invocable())]
-        {
-            if !is_open || row.is_disabled() {
-                flag.close(&mut record.frontmatter);
-            }
-        }
-        Ok(Record { id, ..record })
-    }
-
-    /// Counts the skills that match `query`, or all of them, by source, category and tag.
-    pub fn facets(&self, query: Option<&str>) -> Result<FacetCounts> {
-        let index = self.index();
-        let (names, of_docs) = (index.jagged::<u8>(section::FACETS), index.jagged::<u32>(section::DOC_FACETS));
-        let (mut counts, mut total) = (vec![0; names.count()], 0);
-        let count = |doc: Doc| {
-            total += 1;
-            of_docs
-                .get(doc as usize)
-                .iter()
-                .for_each(|&facet| _ = counts.get_mut(facet as usize).map(|count| *count += 1));
-        };
-        match query {
-            Some(query) => {
-                check_length(query)?;
-                query::for_each_match(index, &self.sieve, &Plan::new(index, &self.sieve, query)?, query, count)?;
-            }
-            None => (0..index.flags().len() as Doc).filter(|&doc| self.sieve.admits(doc)).for_each(count),
-        }
-        let mut used: Vec<_> = counts.into_iter().enumerate().filter(|(_, count)| *count > 0).collect();
-        used.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let commonest = |kind: FacetKind| {
-            let of_kind =
-                used.iter().filter_map(|&(facet, count)| Some((names.get(facet).strip_prefix(&[kind as u8])?, count)));
-            of_kind
-                .take(limits::PAGE)
-                .map(|(name, count)| (String::from_utf8_lossy(name).into_owned(), count))
-                .collect()
-        };
-        Ok(FacetCounts {
-            total,
-            source: commonest(FacetKind::Source),
-            category: commonest(FacetKind::Category),
-            tag: commonest(FacetKind::Tag),
-        })
     }
 }
 

@@ -42,13 +42,15 @@ impl Params {
 
     /// The request's view, within the filter that the server was started with.
     pub(super) fn view<'a>(&self, snapshot: &'a Snapshot, server: &Filter) -> View<'a> {
+        // A form sends the fields that were left blank too.
+        let given = |value: &Option<String>| value.clone().filter(|value| !value.is_empty());
         let request = Filter {
             audience: self.audience,
             scope: self.scope,
             all: self.all.unwrap_or(server.all),
-            source: self.source.clone(),
-            category: self.category.clone(),
-            tag: self.tag.clone(),
+            source: given(&self.source),
+            category: given(&self.category),
+            tag: given(&self.tag),
         };
         snapshot.view(Filter { all: request.all, ..server.clone() }).narrowed(&request)
     }

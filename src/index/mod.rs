@@ -2,14 +2,19 @@
 
 pub(crate) mod build;
 mod file;
+mod ids;
 mod keys;
+mod letter_pairs;
 mod publish;
 mod row;
 mod segment;
 mod standalone;
+mod typos;
 
 pub(crate) use file::{Doc, Index};
-pub(crate) use keys::{KeyTable, LetterPairs};
+use ids::id_hash;
+pub(crate) use keys::KeyTable;
+pub(crate) use letter_pairs::LetterPairs;
 pub(crate) use publish::seal;
 pub use row::{Details, Location, Row, Scope};
 pub(crate) use row::{own_folder, relative_to};
@@ -24,10 +29,4 @@ pub(crate) fn follower_mark(term: &str) -> u8 {
 /// A name as it is typed after a slash: one word.
 pub(crate) fn command_word(name: &str) -> std::borrow::Cow<'_, str> {
     if name.contains(' ') { name.replace(' ', "-").into() } else { name.into() }
-}
-
-/// An id as the id table holds it.
-fn id_hash(id: &str) -> [u64; 2] {
-    let hash = xxhash_rust::xxh3::xxh3_128(id.as_bytes());
-    [(hash >> 64) as u64, hash as u64]
 }

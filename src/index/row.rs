@@ -77,7 +77,7 @@ pub struct Details {
 pub struct Row<'a> {
     pub(crate) doc: Doc,
     pub(crate) entry: &'a RowEntry,
-    /// Its fields that are text, checked as one.
+    /// Its fields up to the details, checked as one.
     text: &'a str,
     /// All of its fields.
     bytes: &'a [u8],
@@ -116,6 +116,20 @@ impl<'a> Row<'a> {
     /// The name as one word, to follow a slash.
     pub fn command(&self) -> Cow<'a, str> {
         command_word(self.name())
+    }
+
+    /// One word that a person invokes it by: [`Row::command`], qualified if that means a namesake.
+    #[inline]
+    pub fn invocation(&self) -> Cow<'a, str> {
+        match self.qualifier() {
+            [] => self.command(),
+            qualifier => String::from_utf8_lossy(qualifier) + self.command(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn qualifier(&self) -> &'a [u8] {
+        self.bytes.get(self.entry.range(RowField::Qualifier)).unwrap_or_default()
     }
 
     /// The whole description, on one line.

@@ -6,15 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::Serialize;
 use skillfind_index_schema::INDEX_FILE;
 
 use super::Index;
-use super::build::{Builder, Intake, Listing, Output, collapse, count_skipped};
+use super::build::{Builder, Intake, Output, collapse};
+use super::ids::settle_ids;
 use super::publish::{self, Writer};
 use crate::cache::Cache;
+use crate::problem::count_skipped;
 use crate::source::{self, Input, JsonLines, Source, fingerprint};
 use crate::{Error, Problem, ProblemKind, Result};
 
@@ -89,7 +91,7 @@ pub fn build_index(sources: &[Source], folder: &Path, options: &IndexOptions<'_>
     }
     let writer = Writer::lock(folder)?;
     let path = writer.index_path();
-    let (plan, previous) = rayon::join(|| source::plan(sources), || open_previous(&path, &cache));
+    let (plan, previous) = rayon::join(|| source::plan(sources), || open_previous(&path));
     let (plan, previous) = (plan?, previous?);
     let digest = fingerprint((&plan, options.no_body));
     if let Some(index) = previous.as_ref().filter(|index| index.manifest.plan_digest == digest) {
@@ -142,9 +144,9 @@ pub(crate) fn index_file(folder: &Path) -> Result<PathBuf> {
 }
 
 /// The index to update. A damaged one is built afresh, but a later release's is not overwritten.
-fn open_previous(path: &Path, cache: &Cache) -> Result<Option<Index>> {
+fn open_previous(path: &Path) -> Result<Option<Index>> {
     // It is checked even when sealed, or the new checksum would vouch for bytes that had rotted.
-    match Index::open(path, cache).and_then(|index| index.verify().map(|()| index)) {
+    match Index::open(path, &Cache::default()) {
         Err(newer @ Error::NewerIndex { .. }) => Err(newer),
         opened => Ok(opened.ok()),
     }
@@ -197,8 +199,7 @@ fn read_inputs(builder: &Builder<'_>, inputs: &[Input], options: &IndexOptions<'
 fn read_lines(builder: &Builder<'_>, lines: &JsonLines, count: &(impl Fn(&Intake) + Sync)) -> Result<Intake> {
     let read = |(number, line): &(usize, Vec<u8>)| {
         let key = fingerprint((&lines.label, xxhash_rust::xxh3::xxh3_128(line)));
-        let mut intake = builder
-            .add(key, |take| take(source::parse_record(line, &lines.label).map(|record| (record, Vec::new()))))?;
+        let mut intake = builder.add(key, |take| take(source::parse_record(line, &lines.label)))?;
         // A line that has only moved is not read again, so its number is added afterwards.
         intake.problems =
             intake.problems.into_iter().map(|problem| problem.at(&lines.label).on_line(*number)).collect();
@@ -215,39 +216,4 @@ fn read_lines(builder: &Builder<'_>, lines: &JsonLines, count: &(impl Fn(&Intake
         intakes?.into_iter().for_each(|intake| all.absorb(intake));
     }
     Ok(all)
-}
-
-/// Skips each skill whose id an earlier one has, and gives an id to each that came without.
-fn settle_ids(listings: &mut Vec<Listing>, problems: &mut Vec<Problem>) {
-    let mut taken = HashSet::default();
-    listings.retain(|listing| {
-        let is_new = listing.id.is_empty() || taken.insert(super::id_hash(&listing.id));
-        if !is_new {
-            let reason = format!("`{}` repeats the id `{}`", listing.name, listing.id);
-            problems.push(Problem::skipped(reason, "give each record an id of its own").at(&listing.source));
-        }
-        is_new
-    });
-    let wanted = |listing: &Listing| {
-        source::join(&listing.source, if listing.path.is_empty() { &listing.name } else { &listing.path })
-    };
-    let mut rivals: HashMap<_, u32> = HashMap::default();
-    listings
-        .iter()
-        .filter(|listing| listing.id.is_empty())
-        .for_each(|listing| *rivals.entry(super::id_hash(&wanted(listing))).or_default() += 1);
-    let mut copies = HashMap::default();
-    for listing in listings.iter_mut().filter(|listing| listing.id.is_empty()) {
-        // Numbering namesakes would let an id pass to another skill when their lines change places.
-        let mut id = wanted(listing);
-        if rivals[&super::id_hash(&id)] > 1 {
-            id += &format!("~{:08x}", listing.content_hash as u32);
-        }
-        listing.id = id.as_str().into();
-        while !taken.insert(super::id_hash(&listing.id)) {
-            listing.id =
-                format!("{id}~{}", copies.entry(super::id_hash(&id)).and_modify(|number| *number += 1).or_insert(2))
-                    .into();
-        }
-    }
 }

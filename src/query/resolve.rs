@@ -1,6 +1,6 @@
 //! Finds skills by what they are called.
 
-use skillfind_index_schema::{KeyKind, RowField};
+use skillfind_index_schema::KeyKind;
 
 use super::Sieve;
 use crate::index::{Doc, Index, Scope, command_word};
@@ -46,7 +46,7 @@ pub(crate) fn resolve(index: &Index, sieve: &Sieve<'_>, name: &str) -> Option<(D
     }
     if let Some((qualifier, bare)) = name.find(':').map(|colon| name.split_at(colon + 1)) {
         let mut rows = namesakes(index, sieve, bare).into_iter().map(|(_, doc)| index.row(doc));
-        if let Some(row) = rows.find(|row| row.text(RowField::Qualifier) == qualifier) {
+        if let Some(row) = rows.find(|row| row.qualifier() == qualifier.as_bytes()) {
             return Some((row.doc, row.entry.frame));
         }
     }

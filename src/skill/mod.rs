@@ -58,7 +58,7 @@ impl SkillFile {
             Some(block) => front_matter::parse(block, &mut repairs)?,
             None => FrontMatter::new(),
         };
-        keep_flags_of_second_block(&parts.body, &mut frontmatter, &mut repairs)?;
+        keep_flags_in_body(&parts.body, &mut frontmatter, &mut repairs)?;
         let mut take = |key| {
             frontmatter.shift_remove(key).map(|value| one_line(&keys::flatten(&value))).filter(|text| !text.is_empty())
         };
@@ -75,8 +75,12 @@ impl SkillFile {
     }
 }
 
-/// Tools that put front matter of their own before the author's must not undo a flag that hides.
-fn keep_flags_of_second_block(body: &str, keys: &mut FrontMatter, repairs: &mut Vec<Problem>) -> Result<(), Problem> {
+/// Tools that put keys of their own before the author's whole file must not undo a flag that hides.
+pub(crate) fn keep_flags_in_body(
+    body: &str,
+    keys: &mut FrontMatter,
+    repairs: &mut Vec<Problem>,
+) -> Result<(), Problem> {
     let second =
         body.trim_start().starts_with("---").then(|| fence::split(body, &mut Vec::new()).front_matter).flatten();
     let Some(second) =
@@ -85,9 +89,11 @@ fn keep_flags_of_second_block(body: &str, keys: &mut FrontMatter, repairs: &mut 
         return Ok(());
     };
     let second = front_matter::parse(second, &mut Vec::new())?;
-    for flag in Flag::BOTH.into_iter().filter(|&flag| !is_open(&second, flag)) {
-        flag.close(keys);
-        repairs.push(Problem::repaired("a second block of front matter hides the skill", "merge the two blocks"));
+    for flag in Flag::BOTH {
+        if is_open(keys, flag) && !is_open(&second, flag) {
+            flag.close(keys);
+            repairs.push(Problem::repaired("front matter in the body hides the skill", "move its keys to the others"));
+        }
     }
     Ok(())
 }
@@ -103,8 +109,13 @@ pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
     }
 }
 
+/// What stands in for the description of a record, whose body may be a whole `SKILL.md`.
+pub(crate) fn description_in(body: &str) -> String {
+    SkillFile::parse(body.as_bytes(), "skill").map_or_else(|_| first_line(body), |skill| skill.description)
+}
+
 /// The first line that says anything, less its heading marks.
-pub(crate) fn first_line(body: &str) -> String {
+fn first_line(body: &str) -> String {
     let mut lines = body.split(['\n', '\r']).map(|line| line.trim().trim_start_matches('#'));
     lines.find(|line| !line.trim_matches(['-', ' ']).is_empty()).map(one_line).unwrap_or_default()
 }

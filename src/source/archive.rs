@@ -1,4 +1,4 @@
-//! Reads `.skill`, `.zip` and `.tar.gz` bundles. Nothing in them is ever written to disk.
+//! Reads `.skill`, `.zip`, `.tar` and `.tar.gz` bundles. Nothing in them is ever written to disk.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,18 +10,30 @@ use super::{Provenance, Reading, Stamp, is_pruned, join, plugin};
 use crate::skill::{self, SIDECAR};
 use crate::{Error, Problem, Result, limits};
 
-const ZIP_ENDINGS: [&str; 2] = [".skill", ".zip"];
-const TAR_ENDINGS: [&str; 2] = [".tar.gz", ".tgz"];
+#[derive(Clone, Copy)]
+enum Packing {
+    Zip,
+    Tar,
+    GzippedTar,
+}
 
-/// The file's name less the first of `endings` that it has.
-fn stem(path: &Path, endings: [&str; 2]) -> Option<String> {
+const ENDINGS: [(&str, Packing); 5] = [
+    (".skill", Packing::Zip),
+    (".zip", Packing::Zip),
+    (".tar", Packing::Tar),
+    (".tar.gz", Packing::GzippedTar),
+    (".tgz", Packing::GzippedTar),
+];
+
+/// A bundle's name less its ending, and what the ending says.
+fn stem(path: &Path) -> Option<(String, Packing)> {
     let name = path.file_name()?.to_string_lossy();
     let lower = name.to_ascii_lowercase();
-    endings.iter().find_map(|ending| Some(name[..lower.strip_suffix(ending)?.len()].to_owned()))
+    ENDINGS.iter().find_map(|&(ending, packing)| Some((name[..lower.strip_suffix(ending)?.len()].to_owned(), packing)))
 }
 
 pub(super) fn is_bundle(path: &Path) -> bool {
-    stem(path, ZIP_ENDINGS).or_else(|| stem(path, TAR_ENDINGS)).is_some()
+    stem(path).is_some()
 }
 
 #[derive(Hash)]
@@ -65,7 +77,7 @@ impl Archive {
             }
         };
         let provenance = Provenance { source: self.label.clone(), ..Provenance::default() };
-        let bundle_name = stem(&self.path, ZIP_ENDINGS).or_else(|| stem(&self.path, TAR_ENDINGS)).unwrap_or_default();
+        let bundle_name = stem(&self.path).map(|(name, _)| name).unwrap_or_default();
         let mut outcome = Ok(());
         self.each_member(&mut |member| {
             if outcome.is_err() || !skill::is_skill_file(split(member.name).1) {
@@ -118,7 +130,7 @@ impl Archive {
             };
             let (files, inside) =
                 (contents.bundled.entry(owner.to_owned()).or_default(), path[owner.len()..].trim_start_matches('/'));
-            if files.len() < limits::BUNDLED_FILES && !super::is_hidden(inside) {
+            if files.len() < limits::BUNDLED_FILES && super::is_bundled(inside) {
                 files.push(inside.to_owned());
             }
         }
@@ -132,34 +144,42 @@ impl Archive {
                 visit(member);
             }
         };
-        if stem(&self.path, TAR_ENDINGS).is_some() {
-            let mut archive = tar::Archive::new(Gunzip::new(file));
-            for entry in archive.entries()? {
-                let mut entry = entry?;
-                let (kind, name) =
-                    (entry.header().entry_type(), String::from_utf8_lossy(&entry.path_bytes()).into_owned());
-                if !kind.is_dir() {
-                    visit(Member { name: &name, is_regular: kind.is_file(), size: entry.size(), content: &mut entry });
-                }
-            }
-            // The checksum follows the last member.
-            return io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop);
+        match stem(&self.path) {
+            Some((_, Packing::Tar)) => each_in_tar(BufReader::new(file), &mut visit),
+            Some((_, Packing::GzippedTar)) => each_in_tar(Gunzip::new(file), &mut visit),
+            _ => each_in_zip(file, &mut visit),
         }
-        let mut allowance = Allowance::for_size(file.metadata()?.len());
-        let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
-        for index in 0..archive.len() {
-            let entry = archive.by_index(index)?;
-            let (name, is_regular, size) =
-                (String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"), entry.is_file(), entry.size());
-            if !entry.is_dir() {
-                // Members that are not read cost nothing, and none is read past the size it claims.
-                let mut content = entry.take(size.saturating_add(1));
-                visit(Member { name: &name, is_regular, size, content: &mut content });
-                allowance.spend(size.saturating_add(1) - content.limit())?;
-            }
-        }
-        Ok(())
     }
+}
+
+fn each_in_tar(bytes: impl Read, visit: &mut dyn FnMut(Member<'_>)) -> io::Result<()> {
+    let mut archive = tar::Archive::new(bytes);
+    for entry in archive.entries()? {
+        let mut entry = entry?;
+        let (kind, name) = (entry.header().entry_type(), String::from_utf8_lossy(&entry.path_bytes()).into_owned());
+        if !kind.is_dir() {
+            visit(Member { name: &name, is_regular: kind.is_file(), size: entry.size(), content: &mut entry });
+        }
+    }
+    // Gzip's checksum follows the last member.
+    io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop)
+}
+
+fn each_in_zip(file: File, visit: &mut dyn FnMut(Member<'_>)) -> io::Result<()> {
+    let mut allowance = Allowance::for_size(file.metadata()?.len());
+    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index)?;
+        let (name, is_regular, size) =
+            (String::from_utf8_lossy(entry.name_raw()).replace('\\', "/"), entry.is_file(), entry.size());
+        if !entry.is_dir() {
+            // Members that are not read cost nothing, and none is read past the size it claims.
+            let mut content = entry.take(size.saturating_add(1));
+            visit(Member { name: &name, is_regular, size, content: &mut content });
+            allowance.spend(size.saturating_add(1) - content.limit())?;
+        }
+    }
+    Ok(())
 }
 
 impl Member<'_> {

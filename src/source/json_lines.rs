@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use skillfind_index_schema::Record;
 
-use super::Stamp;
 use super::unpack_limit::Gunzip;
+use super::{Reading, Stamp};
 use crate::skill::{self, FrontMatter, one_line, strings};
 use crate::{Error, Problem, Result, limits};
 
@@ -72,7 +72,7 @@ fn read_batch(reader: &mut impl BufRead, number: &mut usize) -> io::Result<Optio
 }
 
 /// Reads one line. A record without an id gets one later, when all others are known.
-pub(crate) fn parse_record(line: &[u8], label: &str) -> Result<Record, Problem> {
+pub(crate) fn parse_record(line: &[u8], label: &str) -> Reading {
     let refuse = |reason: String| Problem::skipped(reason, "write one JSON object with a `name` on each line");
     if line.len() > limits::JSON_LINE_BYTES {
         return Err(Problem::skipped(
@@ -104,7 +104,8 @@ pub(crate) fn parse_record(line: &[u8], label: &str) -> Result<Record, Problem> 
         url: text("url")?,
         ..Record::default()
     };
-    record.description = text("description")?.map_or_else(|| skill::first_line(&record.body), |text| one_line(&text));
+    record.description =
+        text("description")?.map_or_else(|| skill::description_in(&record.body), |text| one_line(&text));
     if let Some(popularity) = text("popularity")? {
         let number = popularity.trim().parse().ok().filter(|number: &f64| number.is_finite());
         record.popularity = Some(number.ok_or_else(|| {
@@ -131,7 +132,9 @@ pub(crate) fn parse_record(line: &[u8], label: &str) -> Result<Record, Problem> 
         let home = if skill::Flag::named(&key).is_some() { &mut record.frontmatter } else { &mut record.extra };
         home.entry(key).or_insert(value);
     }
-    Ok(record)
+    let mut repairs = Vec::new();
+    skill::keep_flags_in_body(&record.body, &mut record.frontmatter, &mut repairs)?;
+    Ok((record, repairs))
 }
 
 fn is_deeper(value: &Value, levels: usize) -> bool {

@@ -33,6 +33,11 @@ impl Claims {
             let catalog = load(path);
             for entry in catalog["plugins"].as_array().into_iter().flatten() {
                 match local_folder(entry, &catalog) {
+                    Ok(folder) if !root.join(owner).join(&folder).is_dir() => {
+                        let reason = format!("the plugin folder `{folder}` does not exist");
+                        problems
+                            .push(Problem::ignored(reason, "check it out, or correct the entry").at(join(label, path)));
+                    }
                     Ok(folder) => entries.push((path, join(owner, &folder), entry.clone())),
                     Err(problem) => problems.push(problem.at(join(label, path))),
                 }
@@ -66,14 +71,17 @@ impl Claims {
     }
 
     /// The nearest plugin that ships the `SKILL.md` at this path.
-    pub(super) fn provenance(&self, file: &str) -> Option<Arc<Provenance>> {
+    pub(super) fn provenance(&self, file: &str, problems: &mut Vec<Problem>) -> Option<Arc<Provenance>> {
         plugin::ancestors(file).find_map(|folder| {
             let inside = file[folder.len()..].trim_start_matches('/');
-            self.0
-                .get(folder)?
-                .iter()
-                .find(|(plugin, _)| plugin.ships(inside))
-                .map(|(_, provenance)| provenance.clone())
+            let mut shipping = self.0.get(folder)?.iter().filter(|(plugin, _)| plugin.ships(inside));
+            let (_, first) = shipping.next()?;
+            if let Some((_, other)) = shipping.find(|(_, other)| other.plugin != first.plugin) {
+                let [first_name, other_name] = [first, other].map(|own| own.plugin.as_deref().unwrap_or_default());
+                let reason = format!("it is listed under the plugin `{first_name}`, and not under `{other_name}` too");
+                problems.push(Problem::ignored(reason, "give each plugin a copy").at(join(&first.source, file)));
+            }
+            Some(first.clone())
         })
     }
 }

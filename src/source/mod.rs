@@ -89,6 +89,10 @@ pub(crate) fn plan(sources: &[Source]) -> Result<Plan> {
         let stamp = Stamp::of(&metadata);
         if metadata.is_dir() || is_lone_skill {
             tree::plan(named, &label, is_lone_skill, &mut plan)?;
+        } else if plugin::is_manifest(&slashed(&real)) {
+            let reason =
+                "it is a manifest, and holds no skills; name the folder of its marketplace or plugin".to_owned();
+            return Err(Error::BadSource { path: path.clone(), reason });
         } else if archive::is_bundle(path) {
             let bundle = archive::Archive { path: real, label, inside_source: None, stamp };
             plan.inputs.push(Input::Archive(bundle));
@@ -143,9 +147,9 @@ pub(crate) fn slashed(path: &Path) -> String {
     path.iter().map(escape_name).collect::<Vec<_>>().join("/")
 }
 
-/// Whether a bundled file, or a folder above it, is hidden. Such files are not listed.
-fn is_hidden(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.'))
+/// Whether a path in a skill's folder counts among its files. Hidden ones may be secrets.
+pub(crate) fn is_bundled(path: &str) -> bool {
+    !path.split('/').any(|part| part.starts_with('.') || part == "__pycache__" || is_pruned(part.as_ref()))
 }
 
 /// Joins relative paths, of which either may be empty.

@@ -45,7 +45,7 @@ pub(super) fn plan(root: &Path, label: &str, only_top: bool, plan: &mut Plan) ->
     }
     let claims = Claims::read(root, label, &found.manifests, &mut found.problems);
     plan.inputs.extend(found.skills.into_iter().map(|mut skill| {
-        skill.provenance = claims.provenance(&skill.relative).unwrap_or(skill.provenance);
+        skill.provenance = claims.provenance(&skill.relative, &mut found.problems).unwrap_or(skill.provenance);
         Input::Folder(skill)
     }));
     plan.inputs.extend(found.archives.into_iter().map(Input::Archive));
@@ -103,7 +103,7 @@ impl Walk<'_> {
                 fs::symlink_metadata(folder.join(SIDECAR))
                     .map_or_else(|_| Stamp::unsettled(), |metadata| Stamp::of(&metadata))
             });
-            bundled.retain(|path| !super::is_hidden(path));
+            bundled.retain(|path| super::is_bundled(path));
             bundled.truncate(limits::BUNDLED_FILES);
             let (file, relative) = (folder.join(&name), join(relative, &escape_name(&name)));
             found.skills.push(SkillFolder {
@@ -127,13 +127,18 @@ impl Walk<'_> {
     ) -> std::io::Result<()> {
         let (file, label) = (entry.path(), &self.provenance.source);
         if entry.file_type()?.is_symlink() {
-            if dunce::canonicalize(&file).is_ok_and(|target| target.is_dir() && !target.starts_with(self.root)) {
-                let problem = Problem::ignored(
+            let problem = match dunce::canonicalize(&file).ok().filter(|target| target.is_dir()) {
+                Some(target) if !target.starts_with(self.root) => Some(Problem::ignored(
                     "the link leads out of the source",
                     "name the folder that it leads to as a source",
-                );
-                found.problems.push(problem.at(join(label, &path)));
-            }
+                )),
+                Some(_) if !inside_skill => Some(Problem::ignored(
+                    "the link is not followed, so its skills are listed only where they really lie",
+                    "copy the folder to list them here too",
+                )),
+                _ => None,
+            };
+            found.problems.extend(problem.map(|problem| problem.at(join(label, &path))));
         } else if skill::is_skill_file(entry.file_name()) {
             found.problems.push(
                 Problem::ignored("the folder has a SKILL.md already", "remove one of the two").at(join(label, &path)),
@@ -147,6 +152,10 @@ impl Walk<'_> {
                 inside_source: Some(path.clone()),
                 stamp: stamp(entry),
             });
+        } else if !inside_skill && !path.contains('/') && [".jsonl", ".jsonl.gz"].iter().any(|end| path.ends_with(end))
+        {
+            let problem = Problem::ignored("JSON Lines in a folder are not read", "name the file as a source");
+            found.problems.push(problem.at(join(label, &path)));
         }
         if inside_skill {
             found.loose_files.push(path);

@@ -22,7 +22,7 @@ pub(crate) fn term(word: &str) -> Cow<'_, str> {
 
 /// How every word with this term starts, which is far quicker to test than stemming is.
 pub(crate) fn sure_start(term: &str) -> &str {
-    let rewritten = ["le", "ie", "e", "i", "y"].into_iter().find_map(|ending| term.strip_suffix(ending));
+    let rewritten = ["le", "ie", "e", "i", "l", "y"].into_iter().find_map(|ending| term.strip_suffix(ending));
     rewritten.filter(|start| !start.is_empty()).unwrap_or(term)
 }
 

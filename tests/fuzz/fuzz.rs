@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use skillfind::{Builtin, Engine, Environment, Filter, Host, Options, Page, SkillFile, Skills};
+use skillfind::{Builtin, Engine, Environment, Filter, Host, IndexOptions, Options, Page, SkillFile, Skills};
 
 fn open(roots: &[&str], host: Host, builtins: Vec<Builtin>) -> Engine {
     // A home that is a file has no cache, so every index stays in memory.
@@ -45,12 +45,58 @@ fn expansion(text: &str) {
     }
 }
 
+/// Indexes one file, and returns what `export` would print.
+fn index(name: &str, bytes: &[u8]) -> Vec<skillfind::Record> {
+    let home = tempfile::tempdir().unwrap();
+    let (source, folder) = (home.path().join(name), home.path().join("index"));
+    std::fs::write(&source, bytes).unwrap();
+    let options = IndexOptions { allow_empty: true, cache_home: Some(home.path().into()), ..IndexOptions::default() };
+    let Ok(report) = skillfind::build_index(&[source.into()], &folder, &options) else { return Vec::new() };
+    let options = Options {
+        skills: Skills::Index(folder),
+        environment: Environment::isolated(home.path()),
+        ..Options::default()
+    };
+    let snapshot = Engine::open(options).unwrap().snapshot();
+    let records: Vec<_> =
+        snapshot.view(Filter { all: true, ..Filter::default() }).export().map(Result::unwrap).collect();
+    assert_eq!(records.len() as u64, report.indexed);
+    records
+}
+
+/// JSON Lines. What was exported must read back as it was.
+fn records(bytes: &[u8]) {
+    let mut first = index("in.jsonl", bytes);
+    let exported: String = first.iter().map(|record| serde_json::to_string(record).unwrap() + "\n").collect();
+    let mut second = index("in.jsonl", exported.as_bytes());
+    [&mut first, &mut second].into_iter().for_each(|records| records.sort_by(|a, b| a.id.cmp(&b.id)));
+    assert_eq!(first, second);
+}
+
+/// The paths in a bundle. Each paragraph is a member, and its first line the name.
+fn bundle(text: &str) {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, content) in text.split("\n\n").filter_map(|member| member.split_once('\n')) {
+        let mut header = tar::Header::new_old();
+        header.as_old_mut().name.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+        header.set_size(content.len() as u64);
+        header.set_cksum();
+        archive.append(&header, content.as_bytes()).unwrap();
+    }
+    for record in index("in.tar", &archive.into_inner().unwrap()) {
+        let mut paths = record.path.iter().chain(&record.files);
+        assert!(paths.all(|path| path.split('/').all(|part| !["", ".."].contains(&part))));
+    }
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").unwrap());
     match PARSER.as_str() {
         "reader" => reader(bytes),
         "prompt" => prompt(&String::from_utf8_lossy(bytes)),
         "expansion" => expansion(&String::from_utf8_lossy(bytes)),
+        "records" => records(bytes),
+        "bundle" => bundle(&String::from_utf8_lossy(bytes)),
         other => panic!("there is no parser `{other}`"),
     }
 });

@@ -69,3 +69,17 @@ fn a_hosts_command_wins_its_name() {
     sandbox.fails("expand --root s --command review /review", 2, "write /skill:review");
     assert_eq!(sandbox.run("expand --root s --command review /skill:review").out, "s/review\n");
 }
+
+#[test]
+fn each_namesake_inserts_a_word_that_invokes_it() {
+    let sandbox = Sandbox::new();
+    let plugins = [Some("legal"), Some("office"), Some("office"), None];
+    sandbox.index(
+        plugins.iter().zip(0..).map(|(plugin, at)| json!({ "name": "pdf", "id": at, "plugin": plugin, "body": at })),
+    );
+    let page = sandbox.json("complete --index ix /pd");
+    assert_eq!(column(&page, "insert")[..2], ["/pdf", "/office:pdf"]);
+    for (insert, id) in column(&page, "insert").iter().zip(["0", "1", "2", "3"]) {
+        assert_eq!(sandbox.run(&format!("expand --index ix {insert}")).out, id);
+    }
+}

@@ -111,3 +111,31 @@ fn a_hosts_off_switches_hold_and_a_broken_file_of_them_closes_its_skills() {
     assert_eq!(sandbox.names("list"), ["other"]);
     sandbox.fails("list", 0, "skipped 1 file");
 }
+
+#[test]
+fn doctor_explains_what_lies_out_of_a_hosts_reach() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new release");
+    sandbox.write(".claude/skills/oops/SKILLS.md", "Text");
+    sandbox.write(".claude/skills/flat.md", "Text");
+    sandbox.skill(".claude/skills/by-folder", "name: Pretty");
+    for (line, cause) in [
+        ("release --host claude", "claude does not look in this folder"),
+        ("relase", "did you mean release?"),
+        ("oops", "the folder has no SKILL.md"),
+        ("flat", "move it to flat/SKILL.md"),
+        ("by-folder", "\n  claude "),
+    ] {
+        has(&sandbox.run(&format!("doctor {line}")).out, &[cause]);
+    }
+    sandbox.write(".claude/settings.json", "{,}");
+    has(&sandbox.run("doctor by-folder").out, &["there is an error in"]);
+}
+
+#[test]
+fn new_says_what_will_keep_the_skill_from_working() {
+    let sandbox = Sandbox::new();
+    sandbox.skill(".claude/skills/deploy", "");
+    has(&sandbox.run("new deploy").err, &[".claude/skills/deploy/SKILL.md: shadowed"]);
+    has(&sandbox.run("new solo --template command --host codex").err, &["ignores the key `disable-model-invocation`"]);
+}

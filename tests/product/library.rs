@@ -50,3 +50,19 @@ fn a_watcher_sees_new_folders_edits_sidecars_and_trust() {
     eventually(|| names(&engine.snapshot()).is_empty());
     assert!(changes.recv_timeout(Duration::from_secs(5)).unwrap().is_ok());
 }
+
+#[test]
+fn disabling_a_skill_spares_its_namesakes_here_and_in_other_projects() {
+    let mut sandbox = Sandbox::new();
+    sandbox.skill(".agents/skills/deploy", "");
+    for project in ["a", "b"] {
+        sandbox.skill(&format!("{project}/.agents/skills/deploy"), "");
+        sandbox.enter(project);
+        sandbox.run("trust");
+    }
+    let engine = sandbox.engine();
+    engine.set_enabled(&engine.snapshot().view(skillfind::Audience::User).load("deploy").unwrap().row, false).unwrap();
+    assert_eq!(sandbox.json("show deploy")["scope"], "user");
+    sandbox.enter("a");
+    assert_eq!(sandbox.json("show deploy")["scope"], "project");
+}

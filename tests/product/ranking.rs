@@ -125,7 +125,8 @@ fn guesses_rank_below_true_matches_and_are_announced() {
 #[test]
 fn a_body_match_shows_its_line_and_explain_adds_up() {
     let sandbox = Sandbox::new();
-    let search = |query| sandbox.json(&format!("search --root {CORPUS} --explain '{query}'"))["results"][0].clone();
+    let search =
+        |query| sandbox.json(&format!("search --root {CORPUS} --explain --lines '{query}'"))["results"][0].clone();
     has(search("CrashLoopBackOff")["line"].as_str().unwrap(), &["kubectl logs --previous"]);
     let best = search("error[E0502]: \"merge\" conflicts (AND: rebase");
     assert_eq!((&best["name"], &best["line"]), (&json!("merge-conflicts"), &Value::Null));
@@ -165,4 +166,26 @@ fn the_corpus_answers_its_labelled_queries() {
     let ranks: Vec<_> =
         include_str!("../data/corpus-queries.tsv").lines().filter(|line| !line.starts_with('#')).map(rank).collect();
     assert!(ranks.iter().filter(|rank| **rank == 0).count() * 10 >= ranks.len() * 9, "{ranks:?}");
+}
+
+#[test]
+fn pruning_drops_only_the_faintest_mentions_and_a_sentence_sees_more() {
+    let sandbox = Sandbox::new();
+    sandbox.index((0..1500).map(|at| {
+        let description = if at < 100 { "zebra" } else { "other" };
+        json!({ "name": format!("s{at}"), "description": description, "body": "zebra ".repeat(1 + 8 * usize::from(at >= 1490)) })
+    }));
+    let total = |query| sandbox.json(&format!("search --index ix --facets {query}"))["facets"]["total"].clone();
+    assert_eq!([total("zebra"), total("zebra qqa qqb qqc qqd")], [100 + 1200, 1500]);
+    assert_eq!(sandbox.names("search --index ix zebra --offset 100 -n 1"), ["s1490"]);
+}
+
+#[test]
+fn a_word_is_no_typo_just_because_a_category_lacks_it() {
+    let sandbox = Sandbox::new();
+    sandbox.index([
+        json!({ "name": "a", "description": "lint" }),
+        json!({ "name": "b", "description": "link", "category": "web" }),
+    ]);
+    assert_eq!(sandbox.run("search --index ix lint --category web").status, 1);
 }

@@ -29,7 +29,7 @@ fn a_tree_is_walked_whole() {
     ["t/.hidden/a", "t/kit", "t/kit/skills/lint", "t/.git/no", "t/kit/node_modules/no", "outside/no"]
         .iter()
         .for_each(|folder| sandbox.skill(folder, ""));
-    sandbox.write("t/kit/scripts/go.sh", "");
+    ["go.sh", "__pycache__/go.pyc", ".env"].iter().for_each(|file| sandbox.write(format!("t/kit/scripts/{file}"), ""));
     #[cfg(unix)]
     sandbox.link("t/out", "outside");
     sandbox.run("index t --index ix");
@@ -56,7 +56,10 @@ fn bundles_are_read_in_place_and_nothing_leads_out_of_them() {
     header.set_size(0);
     header.set_entry_type(tar::EntryType::Symlink);
     tar.append_link(&mut header, "link/SKILL.md", "/etc/hostname").unwrap();
-    sandbox.write("three.tar.gz", gzip(&tar.into_inner().unwrap()));
+    let tar = tar.into_inner().unwrap();
+    sandbox.write("three.tar.gz", gzip(&tar));
+    sandbox.write("three.tar", tar);
+    assert_eq!(sandbox.json("index three.tar --index ix")["indexed"], 1);
 
     let ran = sandbox.run("index one.skill t three.tar.gz --index ix");
     has(&ran.err, &["leads out of the bundle", "broken.zip: skipped", "it is a link"]);
@@ -129,4 +132,35 @@ fn ids_do_not_depend_on_the_order_of_sources_or_lines() {
             },
         );
     assert_eq!((&listed[0], &listed[0]["total"]), (&listed[1], &json!(4)));
+}
+
+#[test]
+fn what_a_marketplace_lacks_is_reported_and_its_manifest_is_no_source() {
+    let sandbox = Sandbox::new();
+    let sharing = |name| json!({ "name": name, "source": "./", "strict": false, "skills": ["./shared"] });
+    let plugins = [sharing("one"), sharing("two"), json!({ "name": "gone", "source": "./missing" })];
+    sandbox.write("m/.claude-plugin/marketplace.json", json!({ "name": "m", "plugins": plugins }).to_string());
+    sandbox.skill("m/shared", "");
+    sandbox.write("m/more.jsonl", "");
+    has(
+        &sandbox.run("index m --index ix").err,
+        &["`missing` does not exist", "not under `two`", "more.jsonl: ignored"],
+    );
+    #[cfg(unix)]
+    {
+        sandbox.link("m/again", "m/shared");
+        has(&sandbox.run("index m --index ix").err, &["m/again: ignored: the link is not followed"]);
+    }
+    sandbox.fails("index m/.claude-plugin/marketplace.json --index ix", 2, "name the folder");
+    assert_eq!(sandbox.names("list --index ix/skills.index"), ["shared"]);
+}
+
+#[test]
+fn a_body_that_is_a_whole_file_keeps_its_description_and_flags() {
+    let sandbox = Sandbox::new();
+    sandbox.index([
+        json!({ "name": "a", "body": "---\ndescription: Its own\ndisable-model-invocation: true\n---\nText" }),
+    ]);
+    assert_eq!(column(&sandbox.json("list --index ix"), "description"), ["Its own"]);
+    assert_eq!(sandbox.run("list --index ix --for model").status, 1);
 }

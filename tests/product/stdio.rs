@@ -9,11 +9,7 @@ fn every_method_answers_as_its_command_does() {
     let sandbox = Sandbox::new();
     let mut server = Rpc::start(sandbox.command(&format!("serve --stdio --root {CORPUS}")));
     for (method, params, line) in [
-        (
-            "search",
-            json!({ "query": "git hook", "for": "model", "explain": true, "lines": true }),
-            "'git hook' --for model --explain",
-        ),
+        ("search", json!({ "query": "git hook", "for": "model", "explain": true }), "'git hook' --for model --explain"),
         ("list", json!({ "limit": 3, "offset": 2, "tag": "git" }), "--limit 3 --offset 2 --tag git"),
         ("complete", json!({ "text": "/de" }), "/de"),
         ("show", json!({ "name": "security-review", "references": true }), "security-review --references"),

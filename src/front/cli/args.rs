@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::ArgValueCompleter;
+use skillfind_index_schema::INDEX_FILE;
 
 use super::shell::skill_names;
 use crate::{Audience, Catalog, Filter, Host, Options, Scope, Skills, Template};
@@ -75,6 +76,12 @@ pub(super) enum Shell {
     Fish,
 }
 
+/// The one file of an index stands for its folder.
+fn index_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .map(|path| if path.ends_with(INDEX_FILE) && path.is_file() { path.with_file_name(".") } else { path })
+}
+
 fn host_parser() -> impl TypedValueParser<Value = Host> {
     PossibleValuesParser::new(Host::all().map(Host::name)).try_map(|name| name.parse::<Host>())
 }
@@ -86,7 +93,7 @@ pub(super) struct Origin {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     root: Vec<PathBuf>,
     /// The stand-alone index in DIR
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, conflicts_with = "root")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = index_parser(), conflicts_with = "root")]
     index: Option<PathBuf>,
     /// One host's folders and rules, not the union of all
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
@@ -295,7 +302,7 @@ pub(super) struct New {
     /// Whose skill it is
     #[arg(long, default_value = "user", value_parser = PossibleValuesParser::new(["project", "user"]).map(|scope| if scope == "user" { Scope::User } else { Scope::Project }))]
     pub(super) scope: Scope,
-    /// Write it in this host's folder, not in .agents/skills
+    /// Write it where this host looks first; some, such as claude, do not read the usual .agents/skills
     #[arg(long, value_name = "NAME", value_parser = host_parser())]
     pub(super) host: Option<Host>,
     /// Write it in DIR
@@ -308,12 +315,12 @@ pub(super) struct New {
 
 #[derive(Args)]
 pub(super) struct Index {
-    /// A folder, a .skill, .zip or .tar.gz bundle, JSON Lines (also .gz), or - for standard input;
+    /// A folder, a .skill, .zip, .tar or .tar.gz bundle, JSON Lines (also .gz), or - for standard input;
     /// LABEL=PATH chooses how its ids start
     #[arg(required = true, value_name = "SOURCE")]
     pub(super) sources: Vec<PathBuf>,
     /// The folder of the index
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = index_parser())]
     pub(super) index: PathBuf,
     /// Search front matter only
     #[arg(long)]
@@ -334,7 +341,7 @@ pub(super) struct Index {
 #[derive(Args)]
 pub(super) struct Verify {
     /// The folder of the index
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = index_parser())]
     pub(super) index: PathBuf,
     #[command(flatten)]
     pub(super) format: Format,

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command, Origin};
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use super::{Failure, Outcome, hook, note, plural};
 use crate::{Engine, Error, Result, text};
@@ -21,14 +22,24 @@ use crate::{Engine, Error, Result, text};
 /// Runs the command on the command line.
 pub fn main() -> ExitCode {
     shell::answer_completion_request();
+    let is_command = |name| std::env::args_os().nth(1).is_some_and(|command| command == name);
     // A hook that exits with 2 blocks the prompt, so it may not fail even on a mistyped flag.
-    if std::env::args_os().nth(1).is_some_and(|command| command == "hook") {
+    if is_command("hook") {
         _ = std::panic::catch_unwind(|| {
             Cli::try_parse().map(|cli| exit_status(run(cli.command))).map_err(|usage| usage.print())
         });
         return ExitCode::SUCCESS;
     }
-    exit_status(run(Cli::parse_from(std::env::args_os().map(keep_as_text)).command))
+    match Cli::try_parse_from(std::env::args_os().map(keep_as_text)) {
+        Ok(cli) => exit_status(run(cli.command)),
+        Err(mut usage) => {
+            if usage.kind() == ErrorKind::UnknownArgument && (is_command("search") || is_command("expand")) {
+                let tip = "if it is part of the text, put `--` before the text".into();
+                usage.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip]));
+            }
+            usage.exit()
+        }
+    }
 }
 
 /// No option has a space in its name, so `--- FAIL: TestX` is a query. A space before it tells clap so.

@@ -10,7 +10,7 @@ use crate::front::json::{Extras, Object, Paths};
 use crate::front::{Outcome, marks, note, plural};
 use crate::text::{printable, printable_line};
 use crate::{
-    Command, CommandKind, Commands, Highlighter, Item, Page, Reason, Result, Results, Row, Scope, Skill, limits,
+    Command, CommandKind, Commands, Filter, Highlighter, Item, Page, Reason, Result, Results, Row, Scope, Skill, limits,
 };
 
 /// A screenful of the best matches serves a person better than fifty.
@@ -31,7 +31,7 @@ fn answer(write: impl FnOnce(&mut Object<'_>)) -> io::Result<()> {
 
 fn print_page(lines: &[Line], more: bool, page: Page) -> io::Result<()> {
     print(&table::render(lines, table::terminal_width()))?;
-    if more {
+    if more && !lines.is_empty() {
         note(format!("there are more; see --offset {}", page.offset + lines.len()));
     }
     Ok(())
@@ -113,6 +113,8 @@ pub(super) fn list(args: &List) -> Outcome {
     if args.reading.format.json {
         let counts = args.facets.then(|| view.facets(None)).transpose()?;
         answer(|object| object.list(&listed, Paths::Absolute).facets(counts))?;
+    } else if listed.total == 0 && snapshot.view(Filter::default()).list(Page::first(0)).more {
+        note("no skill passes these filters");
     } else if listed.total == 0 {
         note("there are no skills here; try --root DIR, or write one with `skillfind new NAME`");
     } else {

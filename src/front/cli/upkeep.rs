@@ -8,7 +8,7 @@ use super::table::{BOLD, DIM};
 use super::{print, print_value};
 use crate::front::{Outcome, editor, note, plural};
 use crate::text::printable_line;
-use crate::{Engine, Environment, Problem, ProblemKind, Scope};
+use crate::{Engine, Environment, Options, Problem, ProblemKind};
 
 fn problem_lines(problems: &[Problem]) -> String {
     let lines = problems.iter().map(|problem| {
@@ -74,13 +74,15 @@ pub(super) fn trust(args: &Trust) -> Outcome {
 }
 
 pub(super) fn new(args: &New) -> Outcome {
-    let environment = Environment::default();
-    let folder =
-        args.root.clone().map_or_else(|| environment.skills_folder(args.host.unwrap_or_default(), args.scope), Ok)?;
+    let (environment, host) = (Environment::default(), args.host.unwrap_or_default());
+    let folder = args.root.clone().map_or_else(|| environment.skills_folder(host, args.scope), Ok)?;
     let file = crate::create(&folder, &args.name, args.template, args.description.as_deref())?;
     print(&format!("{}\n", printable_line(&file.to_string_lossy())))?;
-    if args.scope == Scope::Project && environment.workspace().is_some_and(|workspace| !workspace.trusted) {
-        note("this workspace is not trusted, so the skill will not show until you run `skillfind trust`");
+    // The skill is written, so trouble with the others must not fail the command.
+    if args.root.is_none()
+        && let Ok(engine) = Engine::open(Options { host, environment, ..Options::default() })
+    {
+        engine.snapshot().problems_about(&args.name).into_iter().flatten().for_each(note);
     }
     if !args.no_edit && io::stdin().is_terminal() && io::stderr().is_terminal() {
         editor::edit(&file)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ratatui::crossterm::event::KeyCode;
 
 use super::app::{App, Request};
-use crate::{Error, Result, Scope, Template};
+use crate::{Error, Page, Result, Row, Scope, Template, limits};
 
 /// A question that takes the next keys.
 pub(super) enum Dialog {
@@ -37,7 +37,7 @@ impl App {
         let Some(row) = self.row_at(&snapshot, self.cursor) else { return Ok(None) };
         match crate::front::marks(&row).find(|mark| *mark != "user only") {
             Some(mark) => Err(Error::Refused(format!("/{} would not invoke this skill: it is {mark}", row.command()))),
-            None => Ok(Some(Request::Choose(row.command().into_owned()))),
+            None => Ok(Some(Request::Choose(row.invocation().into_owned()))),
         }
     }
 
@@ -50,15 +50,7 @@ impl App {
             }
             ('e', Some(row)) => return row.editable_file().map(|file| Some(Request::Edit(file))),
             ('x', Some(row)) => self.dialog = Some(Dialog::Delete(row.removable_path()?)),
-            ('t', Some(row)) => {
-                self.engine.set_enabled(&row, row.is_disabled())?;
-                self.refresh(format!("{} {}", if row.is_disabled() { "Enabled" } else { "Disabled" }, row.name()));
-                let again = self.view(&self.snapshot, None).load(row.id()).map(|skill| skill.row.is_disabled());
-                if row.is_disabled() && again? {
-                    self.message =
-                        format!("Other settings still disable it; `skillfind doctor {}` names them", row.command());
-                }
-            }
+            ('t', Some(row)) => self.toggle(&row)?,
             ('t', None) if self.shows_errors() => {
                 self.dialog = snapshot.untrusted().map(|(workspace, _)| Dialog::Trust(workspace.root.clone()))
             }
@@ -69,6 +61,23 @@ impl App {
             _ => {}
         }
         Ok(None)
+    }
+
+    fn toggle(&mut self, row: &Row<'_>) -> Result<()> {
+        self.engine.set_enabled(row, row.is_disabled())?;
+        self.refresh(format!("{} {}", if row.is_disabled() { "Enabled" } else { "Disabled" }, row.name()));
+        // It may have changed places with its namesakes.
+        let (snapshot, around) =
+            (self.snapshot.clone(), Page { offset: self.cursor.saturating_sub(limits::PAGE / 2), ..Page::default() });
+        let entries = self.listing(&snapshot, around).entries;
+        if let Some(at) = entries.iter().position(|entry| entry.row.id() == row.id()) {
+            self.cursor = around.offset + at;
+            if row.is_disabled() && entries[at].row.is_disabled() {
+                self.message =
+                    format!("Other settings still disable it; `skillfind doctor {}` names them", row.command());
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn answer(&mut self, dialog: Dialog, key: KeyCode) -> Result<Option<Request>> {

@@ -88,33 +88,7 @@ pub(super) fn build(docs: &[Listing]) -> io::Result<[(&'static str, Vec<u8>); 4]
     Ok([
         (section::KEYS, fst),
         (section::KEY_DOCS, bytemuck::cast_slice(&key_docs).to_vec()),
-        (section::LETTER_PAIRS, letter_pairs(&name_keys)),
+        (section::LETTER_PAIRS, LetterPairs::build(name_keys.lists())),
         (section::NAME_KEYS, name_keys.to_bytes()),
     ])
-}
-
-fn letter_pairs(name_keys: &JaggedBuilder<u8>) -> Vec<u8> {
-    const PAIRS: usize = LetterPairs::CLASSES * LetterPairs::CLASSES;
-    let names = name_keys.lists();
-    let words = names.count().div_ceil(64);
-    let mut bitmaps = vec![0; PAIRS * words * size_of::<u64>()];
-    for word in 0..words {
-        // One word of every bitmap is filled at a time, which stays in the CPU's cache.
-        let mut column = [0u64; PAIRS];
-        for bit in 0..64 {
-            let mut earlier = 0u32;
-            for second in names.get(word * 64 + bit).iter().map(|&byte| LetterPairs::class(byte)) {
-                let mut firsts = earlier;
-                while firsts != 0 {
-                    column[firsts.trailing_zeros() as usize * LetterPairs::CLASSES + second] |= 1 << bit;
-                    firsts &= firsts - 1;
-                }
-                earlier |= 1 << second;
-            }
-        }
-        for (pair, bits) in column.into_iter().enumerate() {
-            bitmaps.as_chunks_mut().0[pair * words + word] = bits.to_le_bytes();
-        }
-    }
-    bitmaps
 }

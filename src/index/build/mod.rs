@@ -24,8 +24,9 @@ use vocabulary::Interner;
 use weigher::Weigher;
 
 use super::Index;
+use crate::problem::count_skipped;
 use crate::source::{Reading, fingerprint};
-use crate::{Error, Problem, ProblemKind, Result};
+use crate::{Error, Problem, Result};
 
 /// Nothing is left half done under these locks, so a panic elsewhere does not spoil them.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -181,10 +182,6 @@ impl<'a> Builder<'a> {
         };
         output.finish(write().map_err(Error::writing(path))?, path)
     }
-}
-
-pub(crate) fn count_skipped(problems: &[Problem]) -> u64 {
-    problems.iter().filter(|problem| problem.kind == ProblemKind::Skipped).count() as u64
 }
 
 fn to_json(value: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {

@@ -96,9 +96,9 @@ fn row_text<const FIELDS: usize>(doc: &Listing, qualifier: &str, row: &mut Vec<u
         doc.source.as_bytes(),
         doc.argument_hint.as_bytes(),
         doc.plugin.as_bytes(),
-        qualifier.as_bytes(),
         &details,
         local.file.as_os_str().as_encoded_bytes(),
+        qualifier.as_bytes(),
     ];
     std::array::from_fn(|field| {
         row.extend_from_slice(fields[field]);
