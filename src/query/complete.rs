@@ -42,6 +42,8 @@ struct Picker<'a> {
     wanted: usize,
     picked: Vec<(Doc, Tier)>,
     seen: HashSet<Doc>,
+    /// Scratch space, empty between tiers.
+    lowest: Vec<Doc>,
 }
 
 impl Picker<'_> {
@@ -70,17 +72,22 @@ impl Picker<'_> {
         if room == 0 {
             return;
         }
-        let (mut lowest, mut bound) = (Vec::new(), Doc::MAX);
+        let (mut lowest, mut bound) = (std::mem::take(&mut self.lowest), Doc::MAX);
         let settle = |lowest: &mut Vec<Doc>| {
             lowest.sort_unstable();
             lowest.dedup();
             lowest.truncate(room);
         };
-        for chunk in lists.into_iter().flat_map(|docs| docs.chunks(16)) {
-            if chunk.iter().fold(false, |any, &doc| any | (doc < bound)) {
-                lowest.extend(chunk.iter().filter(|&&doc| {
-                    doc < bound && self.sieve.admits(doc) && !self.seen.contains(&doc) && is_match(doc)
-                }));
+        for docs in lists {
+            for chunk in docs.chunks(16) {
+                if !chunk.iter().fold(false, |any, &doc| any | (doc < bound)) {
+                    continue;
+                }
+                for &doc in chunk {
+                    if doc < bound && !self.seen.contains(&doc) && self.sieve.admits(doc) && is_match(doc) {
+                        lowest.push(doc);
+                    }
+                }
                 if lowest.len() / 2 > room {
                     settle(&mut lowest);
                     bound = lowest.get(room - 1).copied().unwrap_or(bound);
@@ -88,7 +95,8 @@ impl Picker<'_> {
             }
         }
         settle(&mut lowest);
-        self.take_in_order(tier, lowest.into_iter());
+        self.take_in_order(tier, lowest.drain(..));
+        self.lowest = lowest;
     }
 }
 
@@ -96,7 +104,8 @@ impl Picker<'_> {
 pub(crate) fn complete(index: &Index, sieve: &Sieve<'_>, typed: &str, wanted: usize) -> Vec<(Doc, Tier)> {
     let capacity = wanted.min(2 * limits::PAGE);
     let seen = HashSet::with_capacity_and_hasher(capacity, Default::default());
-    let mut picker = Picker { sieve, wanted, picked: Vec::with_capacity(capacity), seen };
+    let mut picker =
+        Picker { sieve, wanted, picked: Vec::with_capacity(capacity), seen, lowest: Vec::with_capacity(3 * capacity) };
     if typed.is_empty() {
         picker.take_in_order(Tier::Prefix, index.by_name().iter().copied());
     }

@@ -17,6 +17,9 @@ impl Spelling {
     /// The characters of `name` that spell `key`, counted from `first`.
     #[inline]
     pub(crate) fn positions(self, name: &str, first: u32, key: &str) -> Vec<u32> {
+        if self == Self::Run && key.is_ascii() && name.starts_with(key) {
+            return (first..first + key.len() as u32).collect();
+        }
         let mut positions = Vec::with_capacity(key.len());
         let (mut starts, mut rest) = (WordStarts::new(name), key);
         for ((at, c), position) in name.char_indices().zip(first..) {
