@@ -63,6 +63,12 @@ pub struct JaggedBuilder<T> {
     items: Vec<T>,
 }
 
+impl<T: Pod> From<Jagged<'_, T>> for JaggedBuilder<T> {
+    fn from(lists: Jagged<'_, T>) -> Self {
+        Self { ends: lists.ends.to_vec(), items: lists.items.to_vec() }
+    }
+}
+
 impl<T: Pod> JaggedBuilder<T> {
     /// Appends a list, and returns its place.
     pub fn push(&mut self, list: &[T]) -> u32 {

@@ -52,9 +52,9 @@ impl Payload {
         Self(self.0 | weight.clamp(1, Self::MAX_WEIGHT) | if in_headline { Self::HEADLINE } else { 0 })
     }
 
-    /// The same payload, with the weights from `floor` up stretched over the whole range.
-    pub fn above(self, floor: u32) -> Self {
-        let weight = self.weight().saturating_sub(floor) * Self::MAX_WEIGHT / (Self::MAX_WEIGHT - floor);
+    /// The same payload with another weight, which is brought into range.
+    #[inline]
+    pub fn reweighed(self, weight: u32) -> Self {
         Self(self.0 & !Self::MAX_WEIGHT).with_weight(weight, false)
     }
 

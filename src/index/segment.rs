@@ -144,7 +144,7 @@ enum Target {
 impl Write for SegmentFile {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
         match &mut self.target {
-            Target::Output { output, .. } => output.as_ref().write(data),
+            Target::Output { output, .. } => output.append(data).map(|_| data.len()),
             Target::Memory { bytes, .. } => bytes.write(data),
         }
     }

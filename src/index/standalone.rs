@@ -105,7 +105,7 @@ pub fn build_index(sources: &[Source], folder: &Path, options: &IndexOptions<'_>
     let report = while_flushing(&draft, &path, || {
         let Intake { mut listings, mut problems, read } = read_inputs(&builder, &plan.inputs, options)?;
         problems.extend(plan.problems);
-        drop(plan.inputs);
+        rayon::spawn(move || drop(plan.inputs));
         settle_ids(&mut listings, &mut problems);
         let indexed = listings.len() as u64;
         let kept =

@@ -150,6 +150,7 @@ impl<'a> Builder<'a> {
         let write = || -> io::Result<Manifest> {
             let frames_end = output.align()?;
             output.end_section(section::FRAMES, 0);
+            output.flush()?;
             output.section(section::INPUTS, &schema::encode(&std::mem::take(&mut *lock(&saved))))?;
             output.section(section::PROBLEMS, &to_json(problems))?;
             let vocabulary = std::mem::take(&mut *lock(&vocabulary));
@@ -180,7 +181,10 @@ impl<'a> Builder<'a> {
                 ..Manifest::default()
             })
         };
-        output.finish(write().map_err(Error::writing(path))?, path)
+        let manifest = write().map_err(Error::writing(path))?;
+        // Freeing them takes a while, and nothing need wait for it.
+        rayon::spawn(move || drop(listings));
+        output.finish(manifest, path)
     }
 }
 

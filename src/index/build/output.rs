@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use skillfind_index_schema::{self as schema, FORMAT_VERSION, Footer, MAGIC, Manifest};
@@ -17,6 +16,28 @@ use crate::index::{Index, file};
 use crate::source::Stamp;
 use crate::{Error, Result};
 
+/// A write costs the system far less by the megabyte than by the skill, and holds up other writers.
+const WRITE_BYTES: usize = 1 << 20;
+
+/// What has been appended and not yet written.
+#[derive(Debug, Default)]
+struct Tail {
+    start: u64,
+    bytes: Vec<u8>,
+}
+
+impl Tail {
+    fn end(&self) -> u64 {
+        self.start + self.bytes.len() as u64
+    }
+
+    /// Hands over what it holds, and starts again after a `gap` that the caller fills.
+    fn cut(&mut self, gap: usize) -> Self {
+        let next = Self { start: self.end() + gap as u64, bytes: Vec::with_capacity(self.bytes.capacity()) };
+        std::mem::replace(self, next)
+    }
+}
+
 #[derive(Debug)]
 enum Storage {
     File(File),
@@ -27,7 +48,7 @@ enum Storage {
 #[derive(Debug)]
 pub(crate) struct Output {
     storage: Storage,
-    length: AtomicU64,
+    tail: Mutex<Tail>,
     sections: Mutex<BTreeMap<String, Range<u64>>>,
     /// The hashes of the first pieces of the file, where they were taken early.
     hashed: OnceLock<Vec<u64>>,
@@ -37,12 +58,34 @@ impl Output {
     /// `file` is empty, and open for reading and writing.
     pub(crate) fn new(file: Option<File>) -> Self {
         let storage = file.map_or_else(|| Storage::Memory(Mutex::default()), Storage::File);
-        Self { storage, length: AtomicU64::new(0), sections: Mutex::default(), hashed: OnceLock::new() }
+        Self { storage, tail: Mutex::default(), sections: Mutex::default(), hashed: OnceLock::new() }
     }
 
     /// Returns where the bytes went.
-    pub(super) fn append(&self, bytes: &[u8]) -> io::Result<u64> {
-        let offset = self.length.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+    pub(in crate::index) fn append(&self, bytes: &[u8]) -> io::Result<u64> {
+        let mut tail = lock(&self.tail);
+        let offset = tail.end();
+        if tail.bytes.len() + bytes.len() <= WRITE_BYTES {
+            tail.bytes.extend_from_slice(bytes);
+            return Ok(offset);
+        }
+        let full = tail.cut(bytes.len());
+        drop(tail);
+        self.write_at(&full.bytes, full.start)?;
+        self.write_at(bytes, offset).map(|()| offset)
+    }
+
+    /// Once no thread is appending, makes all that was appended readable.
+    pub(super) fn flush(&self) -> io::Result<()> {
+        let rest = lock(&self.tail).cut(0);
+        self.write_at(&rest.bytes, rest.start)
+    }
+
+    fn length(&self) -> u64 {
+        lock(&self.tail).end()
+    }
+
+    fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
         match &self.storage {
             Storage::File(file) => positioned::write_all(file, bytes, offset)?,
             Storage::Memory(memory) => {
@@ -52,10 +95,10 @@ impl Output {
                 memory[range].copy_from_slice(bytes);
             }
         }
-        Ok(offset)
+        Ok(())
     }
 
-    /// Reads back what was appended. Mapping it would count all of it against the process.
+    /// Reads back what was flushed. Mapping it would count all of it against the process.
     pub(super) fn read(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
         match &self.storage {
             Storage::File(file) => positioned::read_exact(file, buffer, offset),
@@ -65,12 +108,12 @@ impl Output {
 
     /// Pads the file, and returns where the next section starts.
     pub(in crate::index) fn align(&self) -> io::Result<u64> {
-        let padding = self.length.load(Ordering::Relaxed).wrapping_neg() % 8;
+        let padding = self.length().wrapping_neg() % 8;
         Ok(self.append(&[0; 8][..padding as usize])? + padding)
     }
 
     pub(in crate::index) fn end_section(&self, name: &str, start: u64) {
-        lock(&self.sections).insert(name.to_owned(), start..self.length.load(Ordering::Relaxed));
+        lock(&self.sections).insert(name.to_owned(), start..self.length());
     }
 
     pub(in crate::index) fn section(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
@@ -109,8 +152,10 @@ impl Output {
             Footer { manifest_len: manifest.len() as u32, version: FORMAT_VERSION, checksum: 0, magic: MAGIC };
         let checked = size_of::<Footer>() - Footer::UNCHECKED_BYTES;
         self.append(&[&manifest, &bytemuck::bytes_of(&footer)[..checked]].concat())?;
-        footer.checksum = file::checksum(self.length.load(Ordering::Relaxed), |piece| self.hash(piece))?;
+        self.flush()?;
+        footer.checksum = file::checksum(self.length(), |piece| self.hash(piece))?;
         self.append(&bytemuck::bytes_of(&footer)[checked..])?;
+        self.flush()?;
         match &self.storage {
             Storage::File(file) => file::map(file),
             Storage::Memory(memory) => {
@@ -121,16 +166,6 @@ impl Output {
                 Ok(OwnedBytes::new(mapping.make_read_only()?))
             }
         }
-    }
-}
-
-impl Write for &Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.append(bytes).map(|_| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

@@ -147,7 +147,8 @@ fn usage(list: &[(Doc, Payload)]) -> Usage {
 
 /// The headlines, and the heaviest `bodies` of the rest.
 fn pruned(list: &[(Doc, Payload)], bodies: u32) -> Vec<(Doc, Payload)> {
-    let mut counts = [0; Payload::MAX_WEIGHT as usize + 1];
+    const WEIGHTS: usize = Payload::MAX_WEIGHT as usize + 1;
+    let mut counts = [0; WEIGHTS];
     for (_, payload) in list {
         counts[payload.weight() as usize] += u32::from(!payload.in_headline());
     }
@@ -156,11 +157,19 @@ fn pruned(list: &[(Doc, Payload)], bodies: u32) -> Vec<(Doc, Payload)> {
         room -= counts[lightest as usize];
         lightest -= 1;
     }
-    let kept = list.iter().filter(|(_, payload)| {
-        let fills_room = !payload.in_headline() && payload.weight() == lightest && room > 0;
+    let (mut kept, mut count) = (list.to_vec(), 0);
+    for &(doc, payload) in list {
+        let fills_room = !payload.in_headline() & (payload.weight() == lightest) & (room > 0);
         room -= u32::from(fills_room);
-        payload.in_headline() | (payload.weight() > lightest) | fills_room
-    });
+        kept[count] = (doc, payload);
+        count += usize::from(payload.in_headline() | (payload.weight() > lightest) | fills_room);
+    }
+    kept.truncate(count);
     // A skill that is left out had anything up to the lightest weight, and is taken to have had half.
-    kept.map(|&(doc, payload)| (doc, payload.above(lightest / 2))).collect()
+    let floor = lightest / 2;
+    let leads: [u32; WEIGHTS] = std::array::from_fn(|weight| {
+        (weight as u32).saturating_sub(floor) * Payload::MAX_WEIGHT / (Payload::MAX_WEIGHT - floor)
+    });
+    kept.iter_mut().for_each(|(_, payload)| *payload = payload.reweighed(leads[payload.weight() as usize]));
+    kept
 }

@@ -1,6 +1,6 @@
 //! Writes the tables that have an entry for each doc.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use foldhash::HashSet;
 use skillfind_index_schema::{FacetKind, IdEntry, JaggedBuilder, RowEntry, flag, section};
@@ -18,7 +18,6 @@ pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
     digest.update(&flags);
 
     let start = output.align()?;
-    let mut text = BufWriter::with_capacity(1 << 18, output);
     let (mut entries, mut written, mut row) = (Vec::with_capacity(docs.len()), 0, Vec::new());
     let mut taken = HashSet::default();
     for doc in docs {
@@ -26,11 +25,10 @@ pub(super) fn write(output: &Output, docs: &[Listing]) -> io::Result<u128> {
         let ends = row_text(doc, &qualifier(doc, &mut taken), &mut row);
         entries.push(RowEntry { start: written, frame: doc.frame, ends });
         written += row.len() as u64;
-        text.write_all(&row)?;
+        output.append(&row)?;
         digest.update(&row);
         digest.update(&doc.content_hash.to_le_bytes());
     }
-    text.flush()?;
     output.end_section(section::ROW_TEXT, start);
     output.section(section::ROWS, bytemuck::cast_slice(&entries))?;
 

@@ -24,9 +24,10 @@ pub(super) struct Interner {
 impl Interner {
     /// Numbers strings, of which no two are equal, by their places.
     pub(super) fn from_distinct(strings: Jagged<'_, u8>) -> Self {
-        let mut interner = Self { numbers: HashTable::with_capacity(strings.count()), ..Self::default() };
-        strings.iter().for_each(|string| _ = interner.number(string));
-        interner
+        let (mut numbers, hasher) = (HashTable::with_capacity(strings.count()), RandomState::default());
+        let hash = |number: &u32| hasher.hash_one(strings.get(*number as usize));
+        (0..strings.count() as u32).for_each(|number| _ = numbers.insert_unique(hash(&number), number, hash));
+        Self { strings: strings.into(), numbers, hasher }
     }
 
     #[inline]
