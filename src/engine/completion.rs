@@ -176,7 +176,6 @@ impl<'a> View<'a> {
 
         let own = if skills_only.is_some() { Vec::new() } else { commands.complete(typed, page.wanted()) };
         let skills = query::complete(index, &self.open_to(Audience::User).sieve, typed, page.wanted());
-        index.warm_rows(skills.iter().skip(page.offset).take(page.limit).map(|&(doc, _)| doc));
         let mut found: Vec<_> =
             own.into_iter().chain(skills.into_iter().map(|(doc, tier)| (tier, index, doc, None))).collect();
         found.sort_by_key(|(tier, ..)| *tier);
@@ -185,8 +184,8 @@ impl<'a> View<'a> {
         let is_mid_prompt =
             !text[..start].trim().is_empty() && sigil.chars().next() != self.snapshot.host.rules().mention;
         let (key, is_qualified) = (text::name_key(typed), typed.contains(':'));
-        let (rows, more) = page.cut(found, |(tier, index, doc, command)| {
-            let row = index.row(doc);
+        let (found, more) = page.of(&found);
+        let rows = Index::rows(found, |&(_, index, doc, _)| (index, doc)).map(|(&(tier, .., command), row)| {
             let name = if command.is_some() { row.command() } else { row.invocation() };
             let prefix = if skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name)) {
                 SKILL_PREFIX
@@ -200,7 +199,7 @@ impl<'a> View<'a> {
                 positions: query::positions(&row, &key, is_qualified, tier),
             }
         });
-        Ok(Completions { rows, more, start })
+        Ok(Completions { rows: rows.collect(), more, start })
     }
 }
 

@@ -28,15 +28,24 @@ impl Page {
 
     /// The results up to the end of the page, and one more to tell whether there are more.
     pub(super) fn wanted(self) -> usize {
-        self.offset.saturating_add(self.limit.min(limits::PAGE) + 1)
+        self.offset.saturating_add(self.size() + 1)
     }
 
     /// The page out of `all`, and whether more follow.
+    pub(super) fn of<T>(self, all: &[T]) -> (&[T], bool) {
+        let rest = all.get(self.offset..).unwrap_or_default();
+        (rest.get(..self.size()).unwrap_or(rest), rest.len() > self.size())
+    }
+
+    /// Like [`Page::of`], for items that are made as they are needed.
     pub(super) fn cut<T, U>(self, all: impl IntoIterator<Item = T>, make: impl FnMut(T) -> U) -> (Vec<U>, bool) {
-        let (mut rest, mut page) =
-            (all.into_iter().skip(self.offset), Vec::with_capacity(self.limit.min(limits::PAGE)));
-        page.extend(rest.by_ref().take(self.limit.min(limits::PAGE)).map(make));
+        let (mut rest, mut page) = (all.into_iter().skip(self.offset), Vec::with_capacity(self.size()));
+        page.extend(rest.by_ref().take(self.size()).map(make));
         (page, rest.next().is_some())
+    }
+
+    fn size(self) -> usize {
+        self.limit.min(limits::PAGE)
     }
 }
 
@@ -106,8 +115,9 @@ impl<'a> View<'a> {
         let index = self.index();
         let plan = Plan::new(index, &self.sieve, query)?;
         let ranked = query::search(index, &self.sieve, &plan, query, page.wanted())?;
-        index.warm_rows(ranked.iter().skip(page.offset).take(page.limit).map(|&(doc, ..)| doc));
-        let (hits, more) = page.cut(ranked, |(doc, score, is_named)| Hit { row: index.row(doc), score, is_named });
+        let (ranked, more) = page.of(&ranked);
+        let rows = Index::rows(ranked, |&(doc, ..)| (index, doc));
+        let hits = rows.map(|(&(_, score, is_named), row)| Hit { row, score, is_named }).collect();
         Ok(Results { hits, more, index, plan })
     }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use memmap2::Mmap;
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use skillfind_index_schema::{
     self as schema, FORMAT_VERSION, Footer, Frame, IdEntry, Jagged, MAGIC, Manifest, Record, RowEntry, TermStatistics,
@@ -150,13 +151,27 @@ impl Index {
         Row::new(doc, entry, bytes, self.flags.get(doc as usize).copied().unwrap_or_default())
     }
 
-    /// Brings rows into the CPU's cache. With no branch between them, their misses overlap.
-    pub(crate) fn warm_rows(&self, docs: impl Iterator<Item = Doc> + Clone) {
-        let docs = docs.take(limits::PAGE);
-        let entries =
-            docs.clone().fold(0, |sum, doc| sum ^ self.entry(doc).0.range(schema::RowField::Details).end as u8);
-        let lines = |text: &[u8]| (0..8).fold(0, |sum, line| sum ^ text.get(line * 64).unwrap_or(&0));
-        std::hint::black_box(docs.fold(entries, |sum, doc| sum ^ lines(self.entry(doc).1)));
+    /// The row that each item stands for. Later rows are fetched from memory while earlier ones are read.
+    #[inline]
+    pub(crate) fn rows<'a, T>(
+        items: &[T],
+        place: impl Fn(&T) -> (&'a Self, Doc),
+    ) -> impl Iterator<Item = (&T, Row<'a>)> {
+        const AHEAD: usize = 6;
+        let fetch_text = |(index, doc): (&Self, Doc)| {
+            let (_, text) = index.entry(doc);
+            (0..8).for_each(|line| prefetch_index(text, line * 64));
+        };
+        for (index, doc) in items.iter().map(&place) {
+            let start = doc as usize * size_of::<RowEntry>();
+            [start, start + size_of::<RowEntry>() - 1].into_iter().for_each(|at| prefetch_index(&*index.rows, at));
+        }
+        items.iter().take(AHEAD).map(&place).for_each(fetch_text);
+        items.iter().enumerate().map(move |(at, item)| {
+            items.get(at + AHEAD).map(&place).into_iter().for_each(fetch_text);
+            let (index, doc) = place(item);
+            (item, index.row(doc))
+        })
     }
 
     pub(crate) fn find_id(&self, id: &str) -> Option<&IdEntry> {

@@ -64,6 +64,7 @@ impl Term {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn postings(&self, index: &Index) -> Result<BlockSegmentPostings> {
         index
             .postings

@@ -85,6 +85,7 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
+    #[inline(always)]
     pub(super) fn new(index: &Index, clause: &Clause, points_per_unit: f32) -> Result<Self> {
         let partner = clause.partner.as_ref().map(|partner| partner.postings(index).map(Box::new)).transpose()?;
         Ok(Self {
