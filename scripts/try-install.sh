@@ -9,10 +9,13 @@ trap 'rm -rf "$scratch"' EXIT
 # Unoptimised, and beside the tests' own build, so that the dependencies are not compiled again.
 install=(cargo install --quiet --debug --locked --target-dir "${CARGO_TARGET_DIR:-$checkout/target}")
 
+cp -r "$checkout/tests/data/format-1" "$scratch"
 search_with() {
   mkdir -p "$scratch/home/.agents/skills/tidy"
   echo "Rotate old logs" >"$scratch/home/.agents/skills/tidy/SKILL.md"
   (cd "$scratch/home" && env -i HOME="$scratch/home" "$scratch/$1/bin/skillfind" search rotating logs) | grep "^tidy"
+  # An install has fewer features of its dependencies than the tests do.
+  env -i HOME="$scratch/home" "$scratch/$1/bin/skillfind" search forms --index "$scratch/format-1" | grep "^pdf-forms"
 }
 
 "${install[@]}" --root "$scratch/from-git" --git "file://$checkout" skillfind

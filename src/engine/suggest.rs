@@ -13,6 +13,7 @@ const PROMPT_CHARS: usize = 4000;
 const CROWD_RANK: usize = 10;
 const MIN_LEAD: f32 = 0.3;
 const MIN_EVIDENCE: f32 = 2.4;
+const MIN_EVIDENCE_WITHOUT_SUBJECT: f32 = 4.2;
 /// A term weighs this much only in a skill whose subject it is.
 const SUBJECT_WEIGHT: f32 = 0.8;
 const PHRASE_EVIDENCE: f32 = 0.4;
@@ -38,8 +39,8 @@ fn is_strong(reasons: &[Reason], lead: f32) -> bool {
     let typed = || reasons.iter().filter(|reason| matches!(reason.kind, Match::Word | Match::Synonym));
     let weights = || typed().filter(|reason| reason.in_headline).map(|reason| reason.weight);
     let evidence = weights().sum::<f32>() + PHRASE_EVIDENCE * typed().filter(|reason| reason.in_phrase).count() as f32;
+    let has_subject = weights().any(|weight| weight >= SUBJECT_WEIGHT);
     weights().count() >= 2
-        && weights().any(|weight| weight >= SUBJECT_WEIGHT)
         && lead >= MIN_LEAD
-        && evidence + lead >= MIN_EVIDENCE
+        && evidence + lead >= if has_subject { MIN_EVIDENCE } else { MIN_EVIDENCE_WITHOUT_SUBJECT }
 }

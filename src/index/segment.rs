@@ -14,21 +14,26 @@ use tantivy::fastfield::FastFieldsWriter;
 use tantivy::fieldnorm::FieldNormsSerializer;
 use tantivy::index::{SegmentComponent, SegmentId};
 use tantivy::postings::{FieldSerializer, InvertedIndexSerializer};
+use tantivy::store::Compressor;
 use tantivy::{Directory, IndexSettings, InvertedIndexReader, Segment, SegmentReader};
 
 use super::build::Output;
 
 const SEGMENT_ID: &str = "00000000000000000000000000000001";
 
-fn segment(index: &tantivy::Index, docs: u32) -> Segment {
+/// The settings are given here and never read back: tantivy's default follows its Cargo features,
+/// which a host may set, and a build without them would refuse the index.
+fn segment(sections: Sections, docs: u32) -> tantivy::Result<Segment> {
+    let settings = IndexSettings { docstore_compression: Compressor::None, ..IndexSettings::default() };
+    let index = tantivy::Index::create(sections, tantivy_schema(), settings)?;
     let id = SegmentId::from_uuid_string(SEGMENT_ID).expect("the constant is a UUID");
-    index.segment(index.new_segment_meta(id, docs))
+    Ok(index.segment(index.new_segment_meta(id, docs)))
 }
 
 /// Opens the postings among `sections`.
 pub(super) fn open(sections: BTreeMap<String, OwnedBytes>, docs: u32) -> tantivy::Result<Arc<InvertedIndexReader>> {
-    let index = tantivy::Index::open(Sections { files: Arc::new(Mutex::new(sections)), output: None })?;
-    SegmentReader::open(&segment(&index, docs))?.inverted_index(TERMS_FIELD)
+    let sections = Sections { files: Arc::new(Mutex::new(sections)), output: None };
+    SegmentReader::open(&segment(sections, docs)?)?.inverted_index(TERMS_FIELD)
 }
 
 /// Writes a segment whose terms `fill` supplies in order. Nothing else may write to `output` meanwhile.
@@ -41,8 +46,7 @@ pub(super) fn write(
     fill: impl FnOnce(&mut FieldSerializer<'_>) -> io::Result<()>,
 ) -> tantivy::Result<()> {
     let sections = Sections { files: Arc::default(), output: Some(output.clone()) };
-    let index = tantivy::Index::create(sections.clone(), tantivy_schema(), IndexSettings::default())?;
-    let segment = segment(&index, docs);
+    let segment = segment(sections.clone(), docs)?;
 
     let mut serializer = InvertedIndexSerializer::open(&segment)?;
     let mut field = serializer.new_field(TERMS_FIELD, 0, None)?;
@@ -54,7 +58,7 @@ pub(super) fn write(
     segment.open_write(SegmentComponent::Store)?.terminate()?;
     FieldNormsSerializer::from_write(segment.open_write(SegmentComponent::FieldNorms)?)?.close()?;
     let mut fast_fields = segment.open_write(SegmentComponent::FastFields)?;
-    FastFieldsWriter::from_schema_and_tokenizer_manager(&segment.schema(), index.tokenizers().clone())?
+    FastFieldsWriter::from_schema_and_tokenizer_manager(&segment.schema(), segment.index().tokenizers().clone())?
         .serialize(&mut fast_fields, None)?;
     fast_fields.terminate()?;
 

@@ -19,6 +19,10 @@ fn it_speaks_for_a_strong_match_and_says_how_to_load_it() {
     let sandbox = Sandbox::new();
     let prompt = "help me resolve the merge conflicts from this rebase";
     has(&context(&sandbox, &format!("--root {CORPUS}"), prompt), &["- merge-conflicts:", "merge-conflicts/SKILL.md"]);
+    has(
+        &context(&sandbox, &format!("--root {CORPUS}"), "find the commit that introduced the regression"),
+        &["- bisect:"],
+    );
     sandbox.run(&format!("index {CORPUS} --index ix"));
     let said = context(&sandbox, "--index ix", prompt);
     has(&sandbox.run(said.split("run: skillfind ").nth(1).unwrap()).out, &["zdiff3"]);
