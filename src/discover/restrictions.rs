@@ -1,5 +1,6 @@
 //! The lists in settings that turn skills off, wholly or for one audience.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -17,11 +18,16 @@ use crate::{Problem, ProblemKind, Result};
 #[derive(Hash)]
 pub(super) struct Restriction {
     effect: Effect,
-    names: Vec<String>,
+    /// In lower case.
+    names: BTreeSet<String>,
     file: PathBuf,
     /// The host to whose own folders alone it applies.
     host: Option<&'static str>,
     spares_plugins: bool,
+}
+
+fn lower(names: Vec<String>) -> BTreeSet<String> {
+    names.iter().map(|name| name.to_ascii_lowercase()).collect()
 }
 
 impl Shape {
@@ -48,7 +54,13 @@ impl Survey<'_> {
         let Settings { folders, enabled, disabled } = Settings::read(&file)?;
         self.add_named_folders(&file, &folders, scope, Host::default().rules());
         for (effect, names) in [(Effect::EnablesOnly, enabled), (Effect::Disables, disabled)] {
-            self.restrict(Restriction { effect, names, file: file.clone(), host: None, spares_plugins: false });
+            self.restrict(Restriction {
+                effect,
+                names: lower(names),
+                file: file.clone(),
+                host: None,
+                spares_plugins: false,
+            });
         }
         self.trail.paths.push(file);
         Ok(())
@@ -61,7 +73,7 @@ impl Survey<'_> {
         for (file, scope) in self.settings_files(rules, setting.files) {
             let restriction = |effect, names| Restriction {
                 effect,
-                names,
+                names: lower(names),
                 file: file.clone(),
                 host,
                 spares_plugins: setting.spares_plugins,
@@ -116,10 +128,8 @@ impl Survey<'_> {
                 &listing.path,
                 folder,
             ];
-            let is_listed = restriction
-                .names
-                .iter()
-                .any(|listed| !listed.is_empty() && names.iter().any(|name| listed.eq_ignore_ascii_case(name)));
+            let is_listed =
+                names.iter().any(|name| !name.is_empty() && restriction.names.contains(&name.to_ascii_lowercase()));
             let (fate, remedy, flags) = match (restriction.effect, is_listed) {
                 (Effect::EnablesOnly, false) => {
                     ("is not among the enabled skills", "add it there", listing.flags | flag::DISABLED)

@@ -15,6 +15,7 @@ use super::hosts::Rules;
 use super::survey::Root;
 use crate::index::Scope;
 use crate::skill::{self, FILE_NAME, SIDECAR};
+use crate::source::plugin::before_glob;
 use crate::source::{Provenance, SkillFolder, Stamp, escape_name, is_pruned, join};
 use crate::{Problem, limits};
 
@@ -58,8 +59,7 @@ pub(super) fn walk(root: &Root, rules: &Rules, provenance: &Arc<Provenance>) -> 
         return found;
     };
     for path in &plugin.skill_paths {
-        let before_glob: Vec<_> = path.split('/').take_while(|part| !part.contains(['*', '?', '['])).collect();
-        walk.descend(&before_glob.join("/"), limits::DISCOVERY_DEPTH, rules.name, &mut found);
+        walk.descend(&before_glob(path), limits::DISCOVERY_DEPTH, rules.name, &mut found);
     }
     if found.skills.is_empty() {
         found.skills.extend(walk.skill_in(&root.path, "", FILE_NAME));

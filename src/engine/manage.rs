@@ -36,13 +36,7 @@ impl Engine {
         let options = self.options();
         match options.skills {
             Skills::Discovered => {
-                let own = Location {
-                    id: row.id().to_owned(),
-                    source: row.source().to_owned(),
-                    path: row.path().map(str::to_owned),
-                };
-                let locations: Vec<_> =
-                    std::iter::once(own).chain(row.details().locations.into_iter().skip(1)).collect();
+                let locations = row.locations();
                 let copies: Vec<_> = locations.iter().map(setting_for).collect();
                 options.environment.set_enabled(
                     &copies,

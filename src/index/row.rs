@@ -189,6 +189,16 @@ impl<'a> Row<'a> {
         serde_json::from_str(self.text(RowField::Details)).unwrap_or_default()
     }
 
+    /// Every place that holds it, even if there is just one.
+    pub(crate) fn locations(&self) -> Vec<Location> {
+        let own = || Location {
+            id: self.id().to_owned(),
+            source: self.source().to_owned(),
+            path: self.path().map(str::to_owned),
+        };
+        Some(self.details().locations).filter(|locations| !locations.is_empty()).unwrap_or_else(|| vec![own()])
+    }
+
     /// Its `SKILL.md`, relative to its source.
     pub fn relative_path(&self) -> Option<&'a str> {
         if self.scope() == Scope::Index { self.path() } else { self.path().and(relative_to(self.id(), self.source())) }

@@ -34,10 +34,9 @@ pub(crate) fn check_file(file: &Path) -> Vec<Problem> {
     let checked = read_regular(file).and_then(|bytes| {
         let text = decode(&bytes)?;
         let (block, keys) = strict_front_matter(&text)?;
-        let entries = entries::split(block, false);
-        let place = |(key, problem): (&str, Problem)| {
-            problem.on_line(entries.iter().find(|entry| entry.key == key).map_or(1, |entry| entry.line))
-        };
+        let lines: foldhash::HashMap<_, _> =
+            entries::split(block, false).iter().map(|entry| (entry.key, entry.line)).collect();
+        let place = |(key, problem): (&str, Problem)| problem.on_line(lines.get(key).copied().unwrap_or(1));
         Ok(violations(&keys, &folder.unwrap_or_default()).into_iter().chain(unknown_keys(&keys)).map(place).collect())
     });
     let problems = checked.unwrap_or_else(|refusal| vec![refusal]);

@@ -1,5 +1,6 @@
 //! Says which plugin each skill of a checked-out marketplace belongs to.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,9 +10,16 @@ use serde_json::Value;
 use super::plugin::{self, MARKETPLACE_MANIFESTS, PLUGIN_MANIFESTS, Plugin};
 use super::{Provenance, join};
 use crate::Problem;
+use crate::skill::FILE_NAME;
 
-/// The plugins of a source, by their folders in it.
-pub(super) struct Claims(HashMap<String, Vec<(Plugin, Arc<Provenance>)>>);
+/// The plugins of a source, under each path of it at which they may have skills.
+pub(super) struct Claims(HashMap<String, Vec<Arc<Claim>>>);
+
+struct Claim {
+    folder: String,
+    plugin: Plugin,
+    provenance: Arc<Provenance>,
+}
 
 impl Claims {
     /// `manifests` are the paths that the walk found, so none of them lies behind a link.
@@ -62,7 +70,12 @@ impl Claims {
                 category: plugin.category.clone(),
                 tags: plugin.tags.clone(),
             };
-            claims.0.entry(folder).or_default().push((plugin, Arc::new(provenance)));
+            let claim = Arc::new(Claim { folder, plugin, provenance: Arc::new(provenance) });
+            let below = claim.plugin.skill_paths.iter().map(|path| join(&claim.folder, &plugin::before_glob(path)));
+            // A `SKILL.md` in the plugin's own folder is its skill, whatever it lists.
+            for place in below.chain([join(&claim.folder, FILE_NAME)]) {
+                claims.0.entry(place).or_default().push(claim.clone());
+            }
         }
         unreadable.sort_unstable();
         unreadable.dedup();
@@ -72,17 +85,21 @@ impl Claims {
 
     /// The nearest plugin that ships the `SKILL.md` at this path.
     pub(super) fn provenance(&self, file: &str, problems: &mut Vec<Problem>) -> Option<Arc<Provenance>> {
-        plugin::ancestors(file).find_map(|folder| {
-            let inside = file[folder.len()..].trim_start_matches('/');
-            let mut shipping = self.0.get(folder)?.iter().filter(|(plugin, _)| plugin.ships(inside));
-            let (_, first) = shipping.next()?;
-            if let Some((_, other)) = shipping.find(|(_, other)| other.plugin != first.plugin) {
-                let [first_name, other_name] = [first, other].map(|own| own.plugin.as_deref().unwrap_or_default());
-                let reason = format!("it is listed under the plugin `{first_name}`, and not under `{other_name}` too");
-                problems.push(Problem::ignored(reason, "give each plugin a copy").at(join(&first.source, file)));
-            }
-            Some(first.clone())
-        })
+        let own_file = join(plugin::ancestors(file).next().unwrap_or_default(), FILE_NAME);
+        let places = [own_file.as_str()].into_iter().chain(plugin::ancestors(file));
+        let claims = places
+            .flat_map(|place| self.0.get(place).into_iter().flatten())
+            .filter(|claim| claim.plugin.ships(file[claim.folder.len()..].trim_start_matches('/')));
+        let shipping: Vec<_> = claims.collect();
+        let first = *shipping.iter().min_by_key(|claim| Reverse(claim.folder.len()))?;
+        let is_rival =
+            |other: &&Arc<Claim>| other.folder == first.folder && other.provenance.plugin != first.provenance.plugin;
+        if let Some(rival) = shipping.iter().copied().find(is_rival) {
+            let [name, rival] = [first, rival].map(|claim| claim.provenance.plugin.as_deref().unwrap_or_default());
+            let reason = format!("it is listed under the plugin `{name}`, and not under `{rival}` too");
+            problems.push(Problem::ignored(reason, "give each plugin a copy").at(join(&first.provenance.source, file)));
+        }
+        Some(first.provenance.clone())
     }
 }
 

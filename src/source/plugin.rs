@@ -115,10 +115,19 @@ impl Plugin {
     pub(crate) fn ships(&self, file: &str) -> bool {
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
         let covers = |path: &str, folder: &str| {
-            path == folder || Pattern::new(path).is_ok_and(|glob| glob.matches_with(folder, options))
+            path == folder || is_glob(path) && Pattern::new(path).is_ok_and(|glob| glob.matches_with(folder, options))
         };
         !file.contains('/') || ancestors(file).any(|folder| self.skill_paths.iter().any(|path| covers(path, folder)))
     }
+}
+
+fn is_glob(path: &str) -> bool {
+    path.contains(['*', '?', '['])
+}
+
+/// The folder below which all that a skills path covers must lie.
+pub(crate) fn before_glob(path: &str) -> String {
+    path.split('/').take_while(|part| !is_glob(part)).collect::<Vec<_>>().join("/")
 }
 
 /// The folders above a relative path, nearest first, ending with the empty one.
