@@ -46,7 +46,9 @@ pub fn run(workload: &Workload) -> Outcome<()> {
         };
         match job.name {
             "misspelt" => sides.push(side("stock tantivy, fuzzy", |request: &Request| rows(&forgiving, request))),
-            "unfinished" => sides.push(side("stock tantivy, prefixes", |request: &Request| rows(&completing, request))),
+            "unfinished" => {
+                sides.push(side("stock tantivy, as prefixes", |request: &Request| rows(&completing, request)))
+            }
             "keywords" | "sentences" | "whole tasks" | "untuned keywords" | "filtered" | "page 20" => {
                 sides.push(side("stock tantivy", |request: &Request| rows(&stock, request)))
             }

@@ -5,27 +5,27 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::Value;
-use skillfind_index_schema::{FORMAT_VERSION, Record};
+use skillfind_index_schema::Record;
 
 use super::Survey;
 use super::hosts::{Names, Rules};
 use super::survey::Root;
-use crate::index::build::{Builder, Intake, Local, Output};
+use crate::index::build::{Builder, Intake, Local, Output, reading_of};
 use crate::index::{self, Index, Scope};
 use crate::skill::{FILE_NAME, strings};
-use crate::source::{Provenance, Reading, SkillFolder, fingerprint};
+use crate::source::{Provenance, Reading, SkillFolder};
 use crate::{Problem, Result};
 
 /// The index of `survey`: `held` if that is still right, else the cached one, else a new one.
 /// Also returns how many skills were parsed.
 pub(crate) fn refresh(survey: &Survey<'_>, held: Option<&Arc<Index>>) -> Result<(Arc<Index>, u64)> {
-    let rules = (FORMAT_VERSION, env!("CARGO_PKG_VERSION"), survey.host, survey.builtins);
-    let digest = fingerprint((rules, &survey.roots, &survey.restrictions));
+    let rules = (survey.host, survey.builtins);
+    let digest = reading_of((rules, &survey.roots, &survey.restrictions));
     if let Some(index) = held.filter(|index| index.manifest.plan_digest == digest) {
         return Ok((index.clone(), 0));
     }
     let cache = &survey.environment.cache;
-    let path = cache.index_path(fingerprint((rules, survey.roots.iter().map(|root| &root.path).collect::<Vec<_>>())));
+    let path = cache.index_path(reading_of((rules, survey.roots.iter().map(|root| &root.path).collect::<Vec<_>>())));
     let cached = path.as_ref().and_then(|path| Index::open(path, cache).ok()).map(Arc::new);
     if let Some(index) = cached.as_ref().filter(|index| index.manifest.plan_digest == digest) {
         return Ok((index.clone(), 0));
@@ -57,7 +57,7 @@ fn build(
         let tools =
             root.plugin.as_ref().and_then(|(_, plugin)| plugin.tools.as_ref()).filter(|_| rules.checks_plugin_tools);
         let read = || skill.read().and_then(|read| as_host_reads(read, &skill.name(), rules, tools));
-        let mut intake = builder.add(fingerprint((skill, rules.names, tools)), |take| take(read()))?;
+        let mut intake = builder.add((skill, rules.names, tools), |take| take(read()))?;
         let file = skill.file.display().to_string();
         intake.problems.iter_mut().for_each(|problem| problem.path.clone_from(&file));
         for listing in &mut intake.listings {
@@ -88,9 +88,8 @@ fn build(
                 None,
             )
         };
-        let mut intake = builder.add(fingerprint(builtin), |take| {
-            take(read().map(|(record, repairs)| (Record { path: None, ..record }, repairs)))
-        })?;
+        let mut intake = builder
+            .add(builtin, |take| take(read().map(|(record, repairs)| (Record { path: None, ..record }, repairs))))?;
         for listing in &mut intake.listings {
             listing.scope = Scope::Builtin;
             survey.restrict_skill(listing, rules.name, &mut intake.problems);

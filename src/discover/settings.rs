@@ -67,13 +67,8 @@ impl Environment {
             own_text(&path)?.parse().map_err(|error: toml_edit::TomlError| unusable(&path, error.message()))?;
         let is_named = |item: &str| names.iter().chain(copies).any(|name| name.eq_ignore_ascii_case(item));
         let add = |document: &mut DocumentMut, key, listed: &[String]| {
-            if let Some(list) = document
-                .entry(key)
-                .or_insert(Array::new().into())
-                .as_array_mut()
-                .filter(|_| !listed.iter().any(|item| is_named(item)))
-            {
-                list.extend(copies.iter().copied());
+            if let Some(list) = document.entry(key).or_insert(Array::new().into()).as_array_mut() {
+                list.extend(copies.iter().copied().filter(|copy| !listed.iter().any(|item| item == copy)));
             }
         };
         if !enabled {
@@ -84,7 +79,7 @@ impl Environment {
                     remove_keeping_comments(list, at);
                 }
             }
-            if !settings.enabled.is_empty() {
+            if !settings.enabled.is_empty() && !settings.enabled.iter().any(|item| is_named(item)) {
                 add(&mut document, "enabled", &settings.enabled);
             }
         }

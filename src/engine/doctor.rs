@@ -70,9 +70,12 @@ impl Engine {
     fn out_of_reach(&self, name: &str) -> Result<Vec<Problem>> {
         let (options, mut trail) = (self.options(), Trail::default());
         self.refresh(&lock(&self.0.options), Some(&mut trail))?;
+        trail.listed.sort_unstable();
+        trail.listed.dedup();
         let mut problems = Vec::new();
         for folder in trail.listed.iter().filter(|folder| folder.is_dir()) {
-            if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) {
+            let is_bare = || !trail.paths.iter().any(|path| path.starts_with(folder));
+            if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)) && is_bare() {
                 let remedy = "give the skill's file that name";
                 problems.push(Problem::ignored("the folder has no SKILL.md", remedy).at(folder.display()));
             }

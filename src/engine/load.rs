@@ -6,7 +6,7 @@ use super::View;
 use super::bundle::list_files;
 use super::completion::{SIGILS, SKILL_PREFIX};
 use super::view::check_length;
-use crate::index::{Row, own_folder};
+use crate::index::{Doc, Row, own_folder};
 use crate::query::{self, Tier};
 use crate::skill::FrontMatter;
 use crate::{Error, Result, limits};
@@ -36,12 +36,10 @@ impl<'a> View<'a> {
     pub fn load(&self, name: &str) -> Result<Skill<'a>> {
         check_length(name)?;
         let index = self.index();
-        let resolve = |name| query::resolve(index, &self.sieve, name);
-        let as_typed_in_a_prompt = name.trim_start_matches(SIGILS).trim_start_matches(SKILL_PREFIX);
-        let Some((doc, frame)) = resolve(name).or_else(|| resolve(as_typed_in_a_prompt)) else {
+        let Some((doc, frame)) = self.find(name) else {
             return Err(Error::NotFound {
                 name: crate::text::shorten(name, limits::NAME_CHARS).into_owned(),
-                suggestions: self.near_misses(as_typed_in_a_prompt),
+                suggestions: self.near_misses(without_sigil(name)),
             });
         };
         let (row, record) = (index.row(doc), index.record(frame)?);
@@ -53,9 +51,16 @@ impl<'a> View<'a> {
         Ok(Skill { row, body: record.body, frontmatter: record.frontmatter, folder, files, more_files })
     }
 
+    fn find(&self, name: &str) -> Option<(Doc, u64)> {
+        let by_id = |id| query::resolve_id(self.index(), &self.sieve, id);
+        let by_name = |name| query::resolve(self.index(), &self.sieve, name);
+        let bare = without_sigil(name);
+        by_id(name).or_else(|| by_name(bare)).or_else(|| by_id(bare)).or_else(|| by_name(name))
+    }
+
     /// Whether loading the row's name gives that row, and not a namesake.
     pub fn answers_to_its_name(&self, row: &Row<'_>) -> bool {
-        query::resolve(self.index(), &self.sieve, &row.command()).is_some_and(|(doc, _)| doc == row.doc)
+        self.find(&row.command()).is_some_and(|(doc, _)| doc == row.doc)
     }
 
     pub(super) fn near_misses(&self, name: &str) -> Vec<String> {
@@ -72,4 +77,10 @@ impl<'a> View<'a> {
             .take(SUGGESTIONS)
             .collect()
     }
+}
+
+/// A name as it is typed in a prompt, less its `/` or `/skill:`.
+fn without_sigil(word: &str) -> &str {
+    let name = word.strip_prefix(SIGILS).unwrap_or(word);
+    name.strip_prefix(SKILL_PREFIX).unwrap_or(name)
 }

@@ -1,10 +1,10 @@
 //! Changes that a person asks for: new skills, settings and trust.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Engine, Skills};
 use crate::index::{Location, Row, Scope, own_folder};
-use crate::{Error, Result};
+use crate::{Error, Result, Workspace};
 
 fn refuse<T>(reason: &str) -> Result<T> {
     Err(Error::Refused(reason.to_owned()))
@@ -13,8 +13,12 @@ fn refuse<T>(reason: &str) -> Result<T> {
 const INDEX_IS_READ_ONLY: &str = "a stand-alone index is read-only; change its sources and index them again";
 
 /// What means one copy of a skill and no other. Every project has the same ids, so there it is the path.
-fn setting_for(copy: &Location) -> &str {
-    copy.path.as_deref().filter(|_| copy.source.starts_with(Scope::Project.as_str())).unwrap_or(&copy.id)
+fn setting_for<'a>(copy: &'a Location, workspace: Option<&Workspace>) -> &'a str {
+    let is_projects = |path: &&str| {
+        copy.source.starts_with(Scope::Project.as_str())
+            || workspace.is_some_and(|workspace| Path::new(path).starts_with(&workspace.root))
+    };
+    copy.path.as_deref().filter(is_projects).unwrap_or(&copy.id)
 }
 
 impl Engine {
@@ -36,8 +40,9 @@ impl Engine {
         let options = self.options();
         match options.skills {
             Skills::Discovered => {
-                let locations = row.locations();
-                let copies: Vec<_> = locations.iter().map(setting_for).collect();
+                let (locations, snapshot) = (row.locations(), self.snapshot());
+                let copies: Vec<_> =
+                    locations.iter().map(|copy| setting_for(copy, snapshot.workspace.as_ref())).collect();
                 options.environment.set_enabled(
                     &copies,
                     &[row.name(), &row.command(), row.bare_name(), row.id()],

@@ -34,7 +34,7 @@ impl<'a> View<'a> {
     }
 }
 
-/// Weights mean the same among 30 skills as among a million, which scores do not.
+/// Weights mean much the same among 30 skills as among a million, which scores do not.
 fn is_strong(reasons: &[Reason], lead: f32) -> bool {
     let typed = || reasons.iter().filter(|reason| matches!(reason.kind, Match::Word | Match::Synonym));
     let weights = || typed().filter(|reason| reason.in_headline).map(|reason| reason.weight);

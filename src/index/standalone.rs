@@ -12,12 +12,12 @@ use serde::Serialize;
 use skillfind_index_schema::INDEX_FILE;
 
 use super::Index;
-use super::build::{Builder, Intake, Output, collapse};
+use super::build::{Builder, Intake, Output, collapse, reading_of};
 use super::ids::settle_ids;
 use super::publish::{self, Writer};
 use crate::cache::Cache;
 use crate::problem::count_skipped;
-use crate::source::{self, Input, JsonLines, Source, fingerprint};
+use crate::source::{self, Input, JsonLines, Source};
 use crate::{Error, Problem, ProblemKind, Result};
 
 /// How to build a stand-alone index.
@@ -93,7 +93,7 @@ pub fn build_index(sources: &[Source], folder: &Path, options: &IndexOptions<'_>
     let path = writer.index_path();
     let (plan, previous) = rayon::join(|| source::plan(sources), || open_previous(&path));
     let (plan, previous) = (plan?, previous?);
-    let digest = fingerprint((&plan, options.no_body));
+    let digest = reading_of((&plan, options.no_body));
     if let Some(index) = previous.as_ref().filter(|index| index.manifest.plan_digest == digest) {
         let report = IndexReport::new(index.manifest.indexed, index.flags().len(), 0, index.problems()?);
         return Ok(IndexReport { published: report.may_publish(options), ..report });
@@ -181,8 +181,8 @@ fn read_inputs(builder: &Builder<'_>, inputs: &[Input], options: &IndexOptions<'
     // In batches, since each input's own intake is larger than its share of the whole.
     for batch in inputs.chunks(16_384) {
         let read = |input: &Input| match input {
-            Input::Folder(folder) => builder.add(fingerprint(folder), |take| take(folder.read())).inspect(count),
-            Input::Archive(archive) => builder.add(fingerprint(archive), |take| archive.read(take)).inspect(count),
+            Input::Folder(folder) => builder.add(folder, |take| take(folder.read())).inspect(count),
+            Input::Archive(archive) => builder.add(archive, |take| archive.read(take)).inspect(count),
             Input::JsonLines(lines) => read_lines(builder, lines, &count),
         };
         batch
@@ -198,7 +198,7 @@ fn read_inputs(builder: &Builder<'_>, inputs: &[Input], options: &IndexOptions<'
 
 fn read_lines(builder: &Builder<'_>, lines: &JsonLines, count: &(impl Fn(&Intake) + Sync)) -> Result<Intake> {
     let read = |(number, line): &(usize, Vec<u8>)| {
-        let key = fingerprint((&lines.label, xxhash_rust::xxh3::xxh3_128(line)));
+        let key = (&lines.label, xxhash_rust::xxh3::xxh3_128(line));
         let mut intake = builder.add(key, |take| take(source::parse_record(line, &lines.label)))?;
         // A line that has only moved is not read again, so its number is added afterwards.
         intake.problems =

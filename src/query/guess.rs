@@ -35,9 +35,8 @@ pub(super) fn alternatives(
         return Ok(own);
     }
     let is_short_query = words.len() <= SHORT_QUERY_WORDS;
-    // A word is no typo just because the chosen category lacks it.
-    let is_strange =
-        !planner.index.keys.exact(KeyKind::Word, &word.lower).iter().any(|&doc| planner.sieve.may_see(doc));
+    let in_headlines = planner.index.keys.exact(KeyKind::Word, &word.lower);
+    let is_strange = !in_headlines.iter().any(|&doc| planner.sieve.admits(doc));
     let first_new = planner.plan.clauses.len();
     let length = word.lower.chars().count();
 
@@ -45,8 +44,9 @@ pub(super) fn alternatives(
     let may_be_unfinished = is_short_query && length >= shortest && (is_strange || is_rare && is_last);
     let mut guesses = (if may_be_unfinished { completions(planner, word) } else { Vec::new() }, Match::Completed);
     if guesses.0.is_empty()
-        && is_strange
         && is_rare
+        // A word is no typo just because the chosen category lacks it.
+        && !in_headlines.iter().any(|&doc| planner.sieve.may_see(doc))
         && length >= 4
         && !word.lower.contains(|c: char| c.is_ascii_digit())
     {
@@ -80,7 +80,7 @@ fn visible_skills(planner: &Planner<'_>, clause: Option<usize>) -> Result<usize>
     if term.info.doc_freq as usize >= limits::PAGE {
         return Ok(term.info.doc_freq as usize);
     }
-    Ok(term.postings(planner.index)?.docs().iter().filter(|&&doc| planner.sieve.may_see(doc)).count())
+    Ok(term.postings(planner.index)?.docs().iter().filter(|&&doc| planner.sieve.admits(doc)).count())
 }
 
 fn completions(planner: &Planner<'_>, word: &Word) -> Vec<(String, f32)> {

@@ -18,7 +18,7 @@ pub use complete::Tier;
 pub(crate) use complete::{complete, positions};
 pub use highlight::Highlighter;
 pub(crate) use plan::Plan;
-pub(crate) use resolve::{namesakes, resolve, similar};
+pub(crate) use resolve::{namesakes, resolve, resolve_id, similar};
 pub use search::Reason;
 pub(crate) use search::{explain, for_each_match, search};
 pub(crate) use sieve::Sieve;

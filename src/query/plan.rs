@@ -83,8 +83,9 @@ impl Plan {
             plan.clauses.sort_by(|a, b| b.weight.total_cmp(&a.weight));
             plan.clauses.truncate(MAX_CLAUSES);
         }
-        // A sentence finds its skill by many faint mentions together. Keywords rank as well without them.
-        if words.len() > KEYWORDS {
+        // Keywords rank as well without the faint mentions. A sentence finds its skill by many of them
+        // together, and a filter may leave no others.
+        if words.len() > KEYWORDS || sieve.is_narrow() {
             for clause in &mut plan.clauses {
                 std::iter::once(&mut clause.term)
                     .chain(&mut clause.partner)

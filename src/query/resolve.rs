@@ -7,9 +7,20 @@ use crate::index::{Doc, Index, Scope, command_word};
 use crate::{limits, text};
 
 /// Every admitted doc that `name` names, with how closely, closest first: as written, then
-/// ignoring case, then ignoring separators too, then as the name of its folder.
+/// ignoring case, then ignoring separators too, then as the name of its folder. A name
+/// after a row's qualifier means that row alone.
 pub(crate) fn namesakes(index: &Index, sieve: &Sieve<'_>, name: &str) -> Vec<(u8, Doc)> {
     let name = name.trim();
+    let qualified = name.find(':').and_then(|colon| {
+        let (qualifier, bare) = name.split_at(colon + 1);
+        by_key(index, sieve, bare)
+            .into_iter()
+            .find(|&(closeness, doc)| closeness == 0 && index.row(doc).qualifier() == qualifier.as_bytes())
+    });
+    qualified.map_or_else(|| by_key(index, sieve, name), |only| vec![only])
+}
+
+fn by_key(index: &Index, sieve: &Sieve<'_>, name: &str) -> Vec<(u8, Doc)> {
     if name.len() > 8 * limits::NAME_CHARS {
         return Vec::new();
     }
@@ -39,17 +50,13 @@ pub(crate) fn namesakes(index: &Index, sieve: &Sieve<'_>, name: &str) -> Vec<(u8
     found
 }
 
-/// The doc that a name, `plugin:name` or id means, and the frame to read.
+/// The doc that shows the skill or copy with this id, and the frame to read.
+pub(crate) fn resolve_id(index: &Index, sieve: &Sieve<'_>, id: &str) -> Option<(Doc, u64)> {
+    index.find_id(id).map(|entry| (entry.doc as Doc, entry.frame)).filter(|&(doc, _)| sieve.admits_by_id(doc))
+}
+
+/// The doc that a name means, and the frame to read.
 pub(crate) fn resolve(index: &Index, sieve: &Sieve<'_>, name: &str) -> Option<(Doc, u64)> {
-    if let Some(entry) = index.find_id(name).filter(|entry| sieve.admits_by_id(entry.doc as Doc)) {
-        return Some((entry.doc as Doc, entry.frame));
-    }
-    if let Some((qualifier, bare)) = name.find(':').map(|colon| name.split_at(colon + 1)) {
-        let mut rows = namesakes(index, sieve, bare).into_iter().map(|(_, doc)| index.row(doc));
-        if let Some(row) = rows.find(|row| row.qualifier() == qualifier.as_bytes()) {
-            return Some((row.doc, row.entry.frame));
-        }
-    }
     let mut rows: Vec<_> =
         namesakes(index, sieve, name).into_iter().map(|(closeness, doc)| (closeness, index.row(doc))).collect();
     rows.sort_by_key(|(closeness, row)| (row.is_shadowed() || row.is_disabled(), *closeness));

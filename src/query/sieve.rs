@@ -45,6 +45,7 @@ pub(crate) struct Sieve<'a> {
     flags: &'a [u8],
     /// One bit for each value of a doc's flags.
     allowed: u128,
+    has_scope: bool,
     /// The docs of each facet that is asked for, shortest list first.
     facets: Vec<&'a [Doc]>,
 }
@@ -66,7 +67,7 @@ const SHADOWED: u128 = values_with(flag::SHADOWED);
 
 impl<'a> Sieve<'a> {
     pub(crate) fn new(index: &'a Index, filter: &Filter) -> Self {
-        Self { flags: index.flags(), allowed: u128::MAX, facets: Vec::new() }.and(index, filter)
+        Self { flags: index.flags(), allowed: u128::MAX, has_scope: false, facets: Vec::new() }.and(index, filter)
     }
 
     /// Admits only what `filter` admits as well.
@@ -75,6 +76,7 @@ impl<'a> Sieve<'a> {
             self.allowed &= (USER | MODEL) & !DISABLED & !SHADOWED;
         }
         if let Some(scope) = filter.scope {
+            self.has_scope = true;
             self.allowed &= u128::from(u16::MAX) << ((scope as u8) << flag::SCOPE_SHIFT);
         }
         if let Some(audience) = filter.audience {
@@ -117,6 +119,11 @@ impl<'a> Sieve<'a> {
     #[inline(always)]
     fn allows(&self, doc: Doc, ignored: u8) -> bool {
         self.flags.get(doc as usize).is_some_and(|&flags| self.allowed >> (flags & !ignored & 127) & 1 != 0)
+    }
+
+    /// Whether a scope or a facet is asked for, which may leave a small part of the skills.
+    pub(super) fn is_narrow(&self) -> bool {
+        self.has_scope || !self.facets.is_empty()
     }
 
     /// If a facet is asked for, the docs that have it, and the rest of the sieve.

@@ -58,7 +58,7 @@ impl SkillFile {
             Some(block) => front_matter::parse(block, &mut repairs)?,
             None => FrontMatter::new(),
         };
-        keep_flags_in_body(&parts.body, &mut frontmatter, &mut repairs)?;
+        keep_hiding_flags(&second_block(&parts.body)?, &mut frontmatter, &mut repairs);
         let mut take = |key| {
             frontmatter.shift_remove(key).map(|value| one_line(&keys::flatten(&value))).filter(|text| !text.is_empty())
         };
@@ -75,27 +75,23 @@ impl SkillFile {
     }
 }
 
+/// The keys at the top of a body, if a flag is among them.
+pub(crate) fn second_block(body: &str) -> Result<FrontMatter, Problem> {
+    let has_fence = body.trim_start_matches('\u{feff}').trim_start().starts_with("---");
+    let block = has_fence.then(|| fence::split(body, &mut Vec::new()).front_matter).flatten();
+    block
+        .filter(|block| block.text.len() <= limits::FRONT_MATTER_BYTES && entries::has_flag(block.text))
+        .map_or_else(|| Ok(FrontMatter::new()), |block| front_matter::parse(block, &mut Vec::new()))
+}
+
 /// Tools that put keys of their own before the author's whole file must not undo a flag that hides.
-pub(crate) fn keep_flags_in_body(
-    body: &str,
-    keys: &mut FrontMatter,
-    repairs: &mut Vec<Problem>,
-) -> Result<(), Problem> {
-    let second =
-        body.trim_start().starts_with("---").then(|| fence::split(body, &mut Vec::new()).front_matter).flatten();
-    let Some(second) =
-        second.filter(|block| block.text.len() <= limits::FRONT_MATTER_BYTES && entries::has_flag(block.text))
-    else {
-        return Ok(());
-    };
-    let second = front_matter::parse(second, &mut Vec::new())?;
+pub(crate) fn keep_hiding_flags(authors: &FrontMatter, keys: &mut FrontMatter, repairs: &mut Vec<Problem>) {
     for flag in Flag::BOTH {
-        if is_open(keys, flag) && !is_open(&second, flag) {
+        if is_open(keys, flag) && !is_open(authors, flag) {
             flag.close(keys);
             repairs.push(Problem::repaired("front matter in the body hides the skill", "move its keys to the others"));
         }
     }
-    Ok(())
 }
 
 /// Refuses a name that nobody could type.
@@ -109,13 +105,8 @@ pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
     }
 }
 
-/// What stands in for the description of a record, whose body may be a whole `SKILL.md`.
-pub(crate) fn description_in(body: &str) -> String {
-    SkillFile::parse(body.as_bytes(), "skill").map_or_else(|_| first_line(body), |skill| skill.description)
-}
-
 /// The first line that says anything, less its heading marks.
-fn first_line(body: &str) -> String {
+pub(crate) fn first_line(body: &str) -> String {
     let mut lines = body.split(['\n', '\r']).map(|line| line.trim().trim_start_matches('#'));
     lines.find(|line| !line.trim_matches(['-', ' ']).is_empty()).map(one_line).unwrap_or_default()
 }

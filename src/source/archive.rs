@@ -145,14 +145,18 @@ impl Archive {
             }
         };
         match stem(&self.path) {
-            Some((_, Packing::Tar)) => each_in_tar(BufReader::new(file), &mut visit),
-            Some((_, Packing::GzippedTar)) => each_in_tar(Gunzip::new(file), &mut visit),
+            Some((_, Packing::Tar)) => match each_in_tar(BufReader::new(file), &mut visit)? {
+                0 => Err(io::Error::other("it is cut short")),
+                _ => Ok(()),
+            },
+            Some((_, Packing::GzippedTar)) => each_in_tar(Gunzip::new(file), &mut visit).map(drop),
             _ => each_in_zip(file, &mut visit),
         }
     }
 }
 
-fn each_in_tar(bytes: impl Read, visit: &mut dyn FnMut(Member<'_>)) -> io::Result<()> {
+/// Returns how many bytes follow the end, where a whole archive has an empty block.
+fn each_in_tar(bytes: impl Read, visit: &mut dyn FnMut(Member<'_>)) -> io::Result<u64> {
     let mut archive = tar::Archive::new(bytes);
     for entry in archive.entries()? {
         let mut entry = entry?;
@@ -162,7 +166,7 @@ fn each_in_tar(bytes: impl Read, visit: &mut dyn FnMut(Member<'_>)) -> io::Resul
         }
     }
     // Gzip's checksum follows the last member.
-    io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop)
+    io::copy(&mut archive.into_inner(), &mut io::sink())
 }
 
 fn each_in_zip(file: File, visit: &mut dyn FnMut(Member<'_>)) -> io::Result<()> {

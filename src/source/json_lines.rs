@@ -10,7 +10,7 @@ use skillfind_index_schema::Record;
 use super::unpack_limit::Gunzip;
 use super::{Reading, Stamp};
 use crate::skill::{self, FrontMatter, one_line, strings};
-use crate::{Error, Problem, Result, limits};
+use crate::{Error, Problem, Result, SkillFile, limits};
 
 /// Enough lines to keep every core busy, and few enough to hold.
 const BATCH_BYTES: usize = 4 << 20;
@@ -104,8 +104,7 @@ pub(crate) fn parse_record(line: &[u8], label: &str) -> Reading {
         url: text("url")?,
         ..Record::default()
     };
-    record.description =
-        text("description")?.map_or_else(|| skill::description_in(&record.body), |text| one_line(&text));
+    let description = text("description")?;
     if let Some(popularity) = text("popularity")? {
         let number = popularity.trim().parse().ok().filter(|number: &f64| number.is_finite());
         record.popularity = Some(number.ok_or_else(|| {
@@ -132,8 +131,18 @@ pub(crate) fn parse_record(line: &[u8], label: &str) -> Reading {
         let home = if skill::Flag::named(&key).is_some() { &mut record.frontmatter } else { &mut record.extra };
         home.entry(key).or_insert(value);
     }
+    // A crawler that gives no description has most likely put the whole `SKILL.md` in the body.
+    let whole_file = description.is_none().then(|| SkillFile::parse(record.body.as_bytes(), "skill").ok()).flatten();
+    let authors_keys;
+    (record.description, authors_keys) = match whole_file {
+        Some(file) => (file.description, file.frontmatter),
+        None => (
+            description.map_or_else(|| skill::first_line(&record.body), |text| one_line(&text)),
+            skill::second_block(&record.body)?,
+        ),
+    };
     let mut repairs = Vec::new();
-    skill::keep_flags_in_body(&record.body, &mut record.frontmatter, &mut repairs)?;
+    skill::keep_hiding_flags(&authors_keys, &mut record.frontmatter, &mut repairs);
     Ok((record, repairs))
 }
 

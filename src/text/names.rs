@@ -34,18 +34,21 @@ pub(crate) fn name_key(name: &str) -> String {
 pub(super) struct WordStarts<'a> {
     name: &'a str,
     after_break: bool,
+    previous: char,
 }
 
 impl<'a> WordStarts<'a> {
     pub(super) fn new(name: &'a str) -> Self {
-        Self { name, after_break: true }
+        Self { name, after_break: true, previous: ' ' }
     }
 
     #[inline]
     pub(super) fn is_start(&mut self, at: usize, c: char, has_key: bool) -> bool {
         let stands_alone = !c.is_ascii() && is_ideographic(c);
         let after_break = std::mem::replace(&mut self.after_break, !has_key || stands_alone);
-        has_key && (after_break || stands_alone || is_hump(self.name, at))
+        // The name may not have been folded, so its letters may have accents.
+        let rises = std::mem::replace(&mut self.previous, c).is_lowercase() & c.is_uppercase();
+        has_key && (after_break || stands_alone || rises || is_hump(self.name, at))
     }
 }
 

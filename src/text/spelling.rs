@@ -101,6 +101,7 @@ mod tests {
         assert_eq!(Spelling::Run.positions("re-Résumé Straße", 0, "resumes"), [3, 4, 5, 6, 7, 8, 10]);
         assert_eq!(Spelling::Run.positions("Straße", 2, "strasse"), [2, 3, 4, 5, 6, 7]);
         assert_eq!(Spelling::Run.positions("scroll-rollBack", 0, "roll"), [7, 8, 9, 10]);
+        assert_eq!(Spelling::Run.positions("caféMenu", 0, "me"), [4, 5]);
         assert_eq!(Spelling::Initials.positions("arm rollBack", 0, "arb"), [0, 4, 8]);
         assert_eq!(Spelling::Scattered.positions("整理-notes", 0, "理nsx"), [1, 3, 7]);
     }

@@ -81,5 +81,16 @@ fn each_namesake_inserts_a_word_that_invokes_it() {
     assert_eq!(column(&page, "insert")[..2], ["/pdf", "/office:pdf"]);
     for (insert, id) in column(&page, "insert").iter().zip(["0", "1", "2", "3"]) {
         assert_eq!(sandbox.run(&format!("expand --index ix {insert}")).out, id);
+        assert_eq!(column(&sandbox.json(&format!("complete --index ix {insert}")), "id")[0], id);
+    }
+}
+
+#[test]
+fn names_that_differ_only_in_separators_are_each_invoked() {
+    let sandbox = Sandbox::new();
+    let names = ["code-review", "code_review", "CodeReview", "creator", "skill-creator"];
+    sandbox.index(names.map(|name| json!({ "name": name, "body": name })));
+    for (name, sigil) in names.into_iter().flat_map(|name| [(name, "/"), (name, "/skill:")]) {
+        assert_eq!(sandbox.run(&format!("expand --index ix {sigil}{name}")).out, name);
     }
 }

@@ -169,14 +169,14 @@ fn the_corpus_answers_its_labelled_queries() {
 }
 
 #[test]
-fn pruning_drops_only_the_faintest_mentions_and_a_sentence_sees_more() {
+fn pruning_drops_only_the_faintest_mentions_and_a_sentence_or_a_filter_sees_more() {
     let sandbox = Sandbox::new();
     sandbox.index((0..1500).map(|at| {
         let description = if at < 100 { "zebra" } else { "other" };
         json!({ "name": format!("s{at}"), "description": description, "body": "zebra ".repeat(1 + 8 * usize::from(at >= 1490)) })
     }));
     let total = |query| sandbox.json(&format!("search --index ix --facets {query}"))["facets"]["total"].clone();
-    assert_eq!([total("zebra"), total("zebra qqa qqb qqc qqd")], [100 + 1200, 1500]);
+    assert_eq!(["zebra", "zebra qqa qqb qqc qqd", "zebra --source records.jsonl"].map(total), [100 + 1200, 1500, 1500]);
     assert_eq!(sandbox.names("search --index ix zebra --offset 100 -n 1"), ["s1490"]);
 }
 

@@ -58,6 +58,8 @@ fn bundles_are_read_in_place_and_nothing_leads_out_of_them() {
     tar.append_link(&mut header, "link/SKILL.md", "/etc/hostname").unwrap();
     let tar = tar.into_inner().unwrap();
     sandbox.write("three.tar.gz", gzip(&tar));
+    sandbox.write("cut.tar", &tar[..1024]);
+    sandbox.fails("index cut.tar --index ix", 2, "cut short");
     sandbox.write("three.tar", tar);
     assert_eq!(sandbox.json("index three.tar --index ix")["indexed"], 1);
 
@@ -159,7 +161,7 @@ fn what_a_marketplace_lacks_is_reported_and_its_manifest_is_no_source() {
 fn a_body_that_is_a_whole_file_keeps_its_description_and_flags() {
     let sandbox = Sandbox::new();
     sandbox.index([
-        json!({ "name": "a", "body": "---\ndescription: Its own\ndisable-model-invocation: true\n---\nText" }),
+        json!({ "name": "a", "body": "<!-- x -->\n---\ndescription: Its own\ndisable-model-invocation: true\n---\nText" }),
     ]);
     assert_eq!(column(&sandbox.json("list --index ix"), "description"), ["Its own"]);
     assert_eq!(sandbox.run("list --index ix --for model").status, 1);

@@ -11,6 +11,7 @@ mod vocabulary;
 mod weigher;
 mod weights;
 
+use std::hash::Hash;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -31,6 +32,11 @@ use crate::{Error, Problem, Result};
 /// Nothing is left half done under these locks, so a panic elsewhere does not spoil them.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Changes whenever `input` does, and with each release, which may read it otherwise.
+pub(crate) fn reading_of(input: impl Hash) -> u128 {
+    fingerprint((input, schema::FORMAT_VERSION, env!("CARGO_PKG_VERSION")))
 }
 
 /// The skills and problems of some inputs.
@@ -87,13 +93,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds one input. `read` is called only if the previous index lacks its fingerprint.
+    /// Adds one input. `read` is called only if the previous index lacks it.
     pub(crate) fn add(
         &self,
-        fingerprint: u128,
+        input: impl Hash,
         read: impl FnOnce(&mut dyn FnMut(Reading) -> Result<()>) -> Result<()>,
     ) -> Result<Intake> {
-        let mut intake = Intake::default();
+        let (fingerprint, mut intake) = (reading_of(input), Intake::default());
         if let Some((previous, saved)) = self.previous.zip(self.reusable.get(&fingerprint)) {
             for &offset in &saved.frames {
                 let frame = previous.frame(offset)?;

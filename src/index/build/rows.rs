@@ -59,7 +59,9 @@ fn qualifier(doc: &Listing, taken: &mut HashSet<String>) -> String {
         return String::new();
     }
     let mut claim = |name: String| taken.insert(command_word(&name).to_ascii_lowercase());
-    match [claim(doc.shown_name()), !doc.plugin.is_empty() && claim(doc.qualified_name())] {
+    let has_plain_plugin =
+        !doc.plugin.is_empty() && doc.plugin.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c));
+    match [claim(doc.shown_name()), has_plain_plugin && claim(doc.qualified_name())] {
         [true, _] => String::new(),
         [false, true] => format!("{}:", command_word(&doc.plugin)),
         [false, false] => format!("{:08x}:", id_hash(&doc.id)[0] as u32),
