@@ -149,7 +149,9 @@ pub(crate) fn slashed(path: &Path) -> String {
 
 /// Whether a path in a skill's folder counts among its files. Hidden ones may be secrets.
 pub(crate) fn is_bundled(path: &str) -> bool {
-    !path.split('/').any(|part| part.starts_with('.') || part == "__pycache__" || is_pruned(part.as_ref()))
+    !path
+        .split('/')
+        .any(|part| part.is_empty() || part.starts_with('.') || part == "__pycache__" || is_pruned(part.as_ref()))
 }
 
 /// Joins relative paths, of which either may be empty.

@@ -47,7 +47,7 @@ fn bundles_are_read_in_place_and_nothing_leads_out_of_them() {
         "one.skill",
         zip(&[("one/agents/openai.yaml", b"policy:\n  allow_implicit_invocation: false"), ("one/SKILL.md", b"First")]),
     );
-    sandbox.write("t/two.zip", zip(&[("SKILL.md", b"Second"), ("../up/SKILL.md", b"Escapes")]));
+    sandbox.write("t/two.zip", zip(&[("SKILL.md", b"Second"), ("../up/SKILL.md", b"Escapes"), (".", b"Has no name")]));
     sandbox.write("t/broken.zip", "not a zip");
     let mut tar = tar::Builder::new(Vec::new());
     let mut header = tar::Header::new_gnu();
@@ -70,6 +70,7 @@ fn bundles_are_read_in_place_and_nothing_leads_out_of_them() {
         ["one.skill/one/SKILL.md", "three.tar.gz/three/SKILL.md", "t/two.zip/SKILL.md"]
     );
     assert_eq!(sandbox.names("list --index ix --for model"), ["three", "two"]);
+    assert_eq!(sandbox.json("show two --index ix")["files"], json!([]));
 }
 
 #[test]
