@@ -57,3 +57,20 @@ pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
         _ => Cow::Borrowed(text),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scan_of_json_agrees_with_testing_every_character() {
+        let mut rng = fastrand::Rng::with_seed(16);
+        for _ in 0..2000 {
+            let ranges = ['\0'..='\u{ff}', '\u{2000}'..='\u{2070}', '語'..='語'];
+            let text: String = (0..rng.usize(..20)).map(|at| rng.char(ranges[at % 3].clone())).collect();
+            let json = serde_json::to_string(&text).unwrap();
+            let escape = |c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+            assert_eq!(printable_json(&json), json.chars().map(escape).collect::<String>());
+        }
+    }
+}

@@ -97,6 +97,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_plain_prefix_is_marked_as_the_scan_marks_it() {
+        let mut rng = fastrand::Rng::with_seed(17);
+        for _ in 0..500 {
+            let name: String = (0..12).map(|_| rng.choice(['a', 'b', '1', '+', '-']).unwrap()).collect();
+            let key: String = crate::text::name_key(&name).chars().take(rng.usize(1..6)).collect();
+            // After a separator, the name no longer starts with the key.
+            assert_eq!(Spelling::Run.positions(&name, 1, &key), Spelling::Run.positions(&format!("-{name}"), 0, &key));
+        }
+    }
+
+    #[test]
     fn positions_count_the_characters_as_they_are_written() {
         assert_eq!(Spelling::Run.positions("re-Résumé Straße", 0, "resumes"), [3, 4, 5, 6, 7, 8, 10]);
         assert_eq!(Spelling::Run.positions("Straße", 2, "strasse"), [2, 3, 4, 5, 6, 7]);

@@ -173,3 +173,26 @@ fn pruned(list: &[(Doc, Payload)], bodies: u32) -> Vec<(Doc, Payload)> {
     kept.iter_mut().for_each(|(_, payload)| *payload = payload.reweighed(leads[payload.weight() as usize]));
     kept
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pruning_agrees_with_sorting_by_weight() {
+        let mut rng = fastrand::Rng::with_seed(15);
+        for _ in 0..300 {
+            let (heaviest, bodies) = (rng.u32(1..128), rng.u32(1..80));
+            let list: Vec<_> = (0..rng.u32(..120))
+                .map(|doc| (doc, Payload(0).with_weight(rng.u32(..=heaviest), rng.u8(..5) == 0)))
+                .collect();
+            let (mut expected, mut others): (Vec<_>, Vec<_>) =
+                list.iter().partition(|(_, payload)| payload.in_headline());
+            others.sort_by_key(|(_, payload): &(Doc, Payload)| std::cmp::Reverse(payload.weight()));
+            expected.extend(others.into_iter().take(bodies as usize));
+            expected.sort_by_key(|&(doc, _)| doc);
+            let docs = |list: Vec<(Doc, Payload)>| list.into_iter().map(|(doc, _)| doc).collect::<Vec<_>>();
+            assert_eq!(docs(pruned(&list, bodies)), docs(expected));
+        }
+    }
+}
