@@ -13,7 +13,7 @@ pub const TERMS_FIELD: Field = Field::from_field_id(0);
 pub const BLOCK: usize = 128;
 
 /// A term's own list holds every skill that has it in its name or description, and at most this many others.
-pub const SHORT_LIST_BODIES: u32 = 1200;
+pub const SHORT_LIST_BODIES: u32 = 800;
 
 /// The key of the longer list that a term has if its own left skills out. It sorts right after the term.
 pub fn long_list_key(term: &[u8]) -> Vec<u8> {

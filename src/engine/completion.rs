@@ -192,9 +192,11 @@ impl<'a> View<'a> {
             } else {
                 ""
             };
+            let mut insert = String::with_capacity(sigil.len() + prefix.len() + name.len());
+            insert.extend([sigil, prefix, &name]);
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
-                insert: [sigil, prefix, &name].concat(),
+                insert,
                 tier,
                 positions: query::positions(&row, &key, is_qualified, tier),
             }

@@ -27,6 +27,7 @@ pub(crate) fn follower_mark(term: &str) -> u8 {
 }
 
 /// A name as it is typed after a slash: one word.
+#[inline]
 pub(crate) fn command_word(name: &str) -> std::borrow::Cow<'_, str> {
-    if name.contains(' ') { name.replace(' ', "-").into() } else { name.into() }
+    if name.bytes().fold(false, |any, byte| any | (byte == b' ')) { name.replace(' ', "-").into() } else { name.into() }
 }

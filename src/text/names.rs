@@ -30,25 +30,18 @@ pub(crate) fn name_key(name: &str) -> String {
     key
 }
 
-/// Tells which characters of a name start a word, when it is shown each in turn.
-pub(super) struct WordStarts<'a> {
-    name: &'a str,
-    after_break: bool,
-    previous: char,
-}
-
-impl<'a> WordStarts<'a> {
-    pub(super) fn new(name: &'a str) -> Self {
-        Self { name, after_break: true, previous: ' ' }
-    }
-
-    #[inline]
-    pub(super) fn is_start(&mut self, at: usize, c: char, has_key: bool) -> bool {
-        let stands_alone = !c.is_ascii() && is_ideographic(c);
-        let after_break = std::mem::replace(&mut self.after_break, !has_key || stands_alone);
-        // The name may not have been folded, so its letters may have accents.
-        let rises = std::mem::replace(&mut self.previous, c).is_lowercase() & c.is_uppercase();
-        has_key && (after_break || stands_alone || rises || is_hump(self.name, at))
+/// Whether `c`, which is at the byte `at` of `name` and is no separator, starts a word.
+#[inline]
+pub(super) fn starts_word(name: &str, at: usize, c: char) -> bool {
+    match name[..at].chars().next_back() {
+        None => true,
+        Some(previous) if previous.is_ascii() && c.is_ascii() => !is_kept(previous) || is_hump(name, at),
+        Some(previous) => {
+            is_ideographic(c)
+                || is_ideographic(previous)
+                || previous.is_lowercase() && c.is_uppercase()
+                || folded_key(previous).is_empty()
+        }
     }
 }
 
@@ -63,11 +56,10 @@ impl NameKey {
     pub(crate) fn new(name: &str) -> Self {
         let name = fold(name);
         let (mut key, mut word_starts) = (String::with_capacity(name.len()), Vec::with_capacity(8));
-        let mut starts = WordStarts::new(&name);
         for (at, c) in name.char_indices() {
             let start = key.len();
             with_key(c, |c| key.push(c));
-            if starts.is_start(at, c, key.len() > start) {
+            if key.len() > start && starts_word(&name, at, c) {
                 word_starts.push(start);
             }
         }

@@ -1,6 +1,6 @@
 //! Which characters of a name, as it is written, a typed key stands for.
 
-use super::names::{WordStarts, folded_key, is_kept};
+use super::names::{folded_key, is_kept, starts_word};
 
 /// How a name spells a key.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,24 +17,24 @@ impl Spelling {
     /// The characters of `name` that spell `key`, counted from `first`.
     #[inline]
     pub(crate) fn positions(self, name: &str, first: u32, key: &str) -> Vec<u32> {
-        if self == Self::Run && key.is_ascii() && name.starts_with(key) {
+        if key.is_empty() || self == Self::Run && key.is_ascii() && name.starts_with(key) {
             return (first..first + key.len() as u32).collect();
         }
-        let mut positions = Vec::with_capacity(key.len());
-        let (mut starts, mut rest) = (WordStarts::new(name), key);
+        let (mut positions, mut rest) = (Vec::with_capacity(key.len()), key);
         for ((at, c), position) in name.char_indices().zip(first..) {
-            if rest.is_empty() {
-                break;
+            let Step::Matches(after) = Step::of(c, rest) else { continue };
+            if self != Self::Scattered && !starts_word(name, at, c) {
+                continue;
             }
-            let step = Step::of(c, rest);
-            let is_start = self != Self::Scattered && starts.is_start(at, c, !matches!(step, Step::Separator));
-            match (self, step) {
-                (Self::Scattered | Self::Initials, Step::Matches(after)) if is_start || self == Self::Scattered => {
-                    positions.push(position);
-                    rest = after;
-                }
-                (Self::Run, Step::Matches(_)) if is_start && run(&name[at..], position, key, &mut positions) => break,
-                _ => {}
+            let is_spelt = if self == Self::Run {
+                run(&name[at..], position, key, &mut positions)
+            } else {
+                positions.push(position);
+                rest = after;
+                rest.is_empty()
+            };
+            if is_spelt {
+                break;
             }
         }
         positions

@@ -176,7 +176,7 @@ fn pruning_drops_only_the_faintest_mentions_and_a_sentence_or_a_filter_sees_more
         json!({ "name": format!("s{at}"), "description": description, "body": "zebra ".repeat(1 + 8 * usize::from(at >= 1490)) })
     }));
     let total = |query| sandbox.json(&format!("search --index ix --facets {query}"))["facets"]["total"].clone();
-    assert_eq!(["zebra", "zebra qqa qqb qqc qqd", "zebra --source records.jsonl"].map(total), [100 + 1200, 1500, 1500]);
+    assert_eq!(["zebra", "zebra qqa qqb qqc qqd", "zebra --source records.jsonl"].map(total), [100 + 800, 1500, 1500]);
     assert_eq!(sandbox.names("search --index ix zebra --offset 100 -n 1"), ["s1490"]);
 }
 

@@ -165,14 +165,12 @@ impl<'a> Builder<'a> {
                 let order = vocabulary.sorted();
                 postings::invert(&output, &listings, &order).map(|runs| (order, runs))
             };
-            let write_rows =
-                || rows::write(&output, &listings).and_then(|digest| output.hash_early(frames_end).map(|()| digest));
-            let (inverted, rows_digest) = rayon::join(sort_and_invert, write_rows);
+            let (inverted, rows_digest) = rayon::join(sort_and_invert, || rows::write(&output, &listings));
             let (order, runs) = inverted?;
-            // Each of these two needs a core to itself.
+            // Each of these two needs a core to itself, and the keys leave theirs free first.
             let (dead_terms, keys) = rayon::join(
                 || postings::write(&output, runs, listings.len() as u32, vocabulary.strings.lists(), &order),
-                || keys::build(&listings),
+                || keys::build(&listings).and_then(|keys| output.hash_early(frames_end).map(|()| keys)),
             );
             for (name, bytes) in keys? {
                 output.section(name, &bytes)?;
