@@ -165,12 +165,14 @@ impl<'a> Builder<'a> {
                 let order = vocabulary.sorted();
                 postings::invert(&output, &listings, &order).map(|runs| (order, runs))
             };
-            let (inverted, rows_digest) = rayon::join(sort_and_invert, || rows::write(&output, &listings));
+            // Hashing reads the frames in order, so inverting them seldom has to seek on the disk.
+            let write_rows = || output.hash_early(frames_end).and_then(|()| rows::write(&output, &listings));
+            let (inverted, rows_digest) = rayon::join(sort_and_invert, write_rows);
             let (order, runs) = inverted?;
-            // Each of these two needs a core to itself, and the keys leave theirs free first.
+            // Each of these two needs a core to itself.
             let (dead_terms, keys) = rayon::join(
                 || postings::write(&output, runs, listings.len() as u32, vocabulary.strings.lists(), &order),
-                || keys::build(&listings).and_then(|keys| output.hash_early(frames_end).map(|()| keys)),
+                || keys::build(&listings),
             );
             for (name, bytes) in keys? {
                 output.section(name, &bytes)?;
