@@ -8,7 +8,7 @@ pub const TERMS_FIELD: Field = Field::from_field_id(0);
 
 /// Postings in one of tantivy's blocks.
 ///
-/// A list's last, partial block is stored in a form that is ten times as slow to read. So a list of
+/// A list's last, partial block is stored in a form that is far slower to read. So a list of
 /// half a block or more is padded to whole ones, with docs from the number of skills on.
 pub const BLOCK: usize = 128;
 

@@ -49,8 +49,10 @@ impl Engine {
         let mut verdicts: Vec<_> = rows.iter().filter(|_| name.is_some()).map(verdict).collect();
         if let Some(name) = name.filter(|_| rows.is_empty() && problems.is_empty()) {
             problems = self.out_of_reach(name)?;
-            let similar = snapshot.view(Filter::default()).near_misses(name);
-            if problems.is_empty() && !similar.is_empty() {
+            if problems.is_empty()
+                && let similar = snapshot.view(Filter::default()).near_misses(name)
+                && !similar.is_empty()
+            {
                 verdicts.push(Error::NotFound { name: name.to_owned(), suggestions: similar }.to_string());
             }
         }

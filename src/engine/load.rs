@@ -55,7 +55,8 @@ impl<'a> View<'a> {
         let by_id = |id| query::resolve_id(self.index(), &self.sieve, id);
         let by_name = |name| query::resolve(self.index(), &self.sieve, name);
         let bare = without_sigil(name);
-        by_id(name).or_else(|| by_name(bare)).or_else(|| by_id(bare)).or_else(|| by_name(name))
+        let found = by_id(name).or_else(|| by_name(bare));
+        if bare == name { found } else { found.or_else(|| by_id(bare)).or_else(|| by_name(name)) }
     }
 
     /// Whether loading the row's name gives that row, and not a namesake.

@@ -224,3 +224,19 @@ impl Drop for Object<'_> {
         self.out.extend_from_slice(if self.separator == b'{' { b"{}" } else { b"}" });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn strings_are_written_as_serde_writes_them() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        for _ in 0..2000 {
+            let rarity = rng.u8(1..100);
+            let text: String =
+                (0..rng.usize(..90)).map(|_| if rng.u8(..rarity) == 0 { rng.char('\0'..='ÿ') } else { 'a' }).collect();
+            let mut out = Vec::new();
+            super::Object::new(&mut out).text("a", &*text);
+            assert_eq!(out, serde_json::to_vec(&serde_json::json!({ "a": text })).unwrap());
+        }
+    }
+}

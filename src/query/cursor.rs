@@ -122,6 +122,7 @@ impl Cursor {
                     gain.0 *= u32::from(is_paired(partner, self.rates, doc, Payload(payload)));
                 }
             }
+            // Whole eights are unrolled.
             let (eights, rest) = gains.as_chunks::<8>();
             eights.iter().for_each(|gains| gains.iter().for_each(|gain| gain.add_to(scores)));
             rest.iter().for_each(|gain| gain.add_to(scores));
