@@ -52,6 +52,8 @@ pub mod section {
     pub const KEYS: &str = "keys";
     /// The `u32` docs of each key, in the order of the keys, so that a prefix is one slice.
     pub const KEY_DOCS: &str = "key-docs";
+    /// A Bloom filter, in `u64` words, of the keys and of how they start.
+    pub const KEY_FILTER: &str = "key-filter";
     /// [`Jagged`](crate::Jagged) bytes: each doc's name, without case or separators.
     pub const NAME_KEYS: &str = "name-keys";
     /// For each ordered pair of letter classes, a bitmap of the docs whose names have that order.

@@ -175,8 +175,10 @@ pub struct ListPlace {
 }
 
 impl CommonTerm {
-    /// A term is common from this many postings on.
-    pub const MIN_POSTINGS: usize = BLOCK / 2;
+    /// Among so many docs, a term is common from this many postings on.
+    pub fn min_postings(docs: usize) -> usize {
+        (docs / 64).clamp(4, BLOCK / 2)
+    }
 }
 
 #[cfg(test)]

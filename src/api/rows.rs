@@ -95,13 +95,30 @@ impl<Row> Rows<Row> {
         // The keys that follow the rows then fit too.
         out.reserve((self.len() + 1) * ROW_BYTES);
         out.push(b'[');
-        for (place, draft) in self.drafts.iter().enumerate() {
+        for (place, draft) in self.drafts_to_write().enumerate() {
             if place > 0 {
                 out.push(b',');
             }
             self.write_row(draft, out);
         }
         out.push(b']');
+    }
+
+    /// The drafts in turn. The text of later ones is fetched from memory while earlier ones are written.
+    pub(super) fn drafts_to_write(&self) -> impl Iterator<Item = &Draft> {
+        const AHEAD: usize = 6;
+        let prefetch = |place: usize| {
+            if let (Some(source), Some(draft)) = (&self.source, self.drafts.get(place))
+                && draft.skill != RowKey::NONE
+            {
+                source.snapshot.prefetch_row(draft.skill);
+            }
+        };
+        (0..AHEAD).for_each(prefetch);
+        self.drafts.iter().zip(AHEAD..).map(move |(draft, later)| {
+            prefetch(later);
+            draft
+        })
     }
 
     #[inline]

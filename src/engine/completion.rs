@@ -196,9 +196,13 @@ impl<'a> View<'a> {
         let completion = |tier: Tier, row: Row<'a>, command: Option<&'a Command>| {
             let name = if command.is_some() { row.command() } else { row.invocation() };
             let needs_prefix = skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name));
+            let prefix = if needs_prefix { SKILL_PREFIX } else { "" };
             Completion {
                 item: command.map_or(Item::Skill(row), Item::Command),
-                insert: [word.sigil, if needs_prefix { SKILL_PREFIX } else { "" }, &name].concat(),
+                insert: String::with_capacity(word.sigil.len() + prefix.len() + name.len())
+                    + word.sigil
+                    + prefix
+                    + &name,
                 tier,
                 positions: query::positions(&row, &key, is_qualified, tier),
             }

@@ -46,6 +46,12 @@ impl Snapshot {
         self.stack.row_with_key(key)
     }
 
+    /// Starts to fetch from memory the text of a row that will be written out soon.
+    #[inline]
+    pub(crate) fn prefetch_row(&self, key: RowKey) {
+        self.stack.prefetch_text(key);
+    }
+
     /// Every refusal, repair and clash. They name hidden skills too, so they are not for a model.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let mut problems = self.survey_problems.clone();

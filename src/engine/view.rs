@@ -59,26 +59,22 @@ impl<'a> View<'a> {
     }
 
     /// A doc as this view shows it, standing for no other.
-    #[inline]
+    #[inline(always)]
     pub(super) fn row(&self, doc: Doc) -> Row<'a> {
         self.stack().row(doc, self.selection.copy_to_show(doc))
     }
 
-    /// The row of each item's doc. Later rows are fetched from memory while earlier ones are read.
+    /// The row of each item's doc. The rows are fetched from memory side by side, and not each in its turn.
     #[inline]
     pub(super) fn page_of_rows<'i, T>(
         &'i self,
         items: &'i [T],
         doc_of: impl Fn(&T) -> Doc + 'i,
     ) -> impl Iterator<Item = (&'i T, Row<'a>)> {
-        const AHEAD: usize = 10;
         let stack = self.stack();
         items.iter().for_each(|item| stack.prefetch_entry(doc_of(item)));
-        items.iter().take(AHEAD).for_each(|item| stack.prefetch_text(doc_of(item)));
-        items.iter().enumerate().map(move |(place, item)| {
-            if let Some(later) = items.get(place + AHEAD) {
-                stack.prefetch_text(doc_of(later));
-            }
+        items.iter().for_each(|item| stack.prefetch_headline(doc_of(item)));
+        items.iter().map(move |item| {
             let doc = doc_of(item);
             (item, Row { variants: self.selection.variants(doc), ..self.row(doc) })
         })

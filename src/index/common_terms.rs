@@ -43,7 +43,7 @@ impl CommonTerms {
 
 /// The slots in which a hash may lie, in the order in which they are tried.
 fn probes(hash: u64, slots: usize) -> impl Iterator<Item = usize> {
-    let first = hash.checked_rem(slots as u64).unwrap_or(0) as usize;
+    let first = ((u128::from(hash) * slots as u128) >> u64::BITS) as usize;
     (first..slots).chain(0..first)
 }
 

@@ -1,17 +1,21 @@
 //! Reads the fst of names and headline words.
 
 use fst::raw::{Fst, Node};
-use fst::{Automaton, IntoStreamer, Streamer};
 use skillfind_index_schema::derived::KeyKind;
 
 use super::Doc;
+use super::key_filter::{KeyFilter, Start};
 use crate::store::{Section, table};
+
+/// A key of more bytes is a hash or the like, and is not offered as the rest of a word.
+const LONGEST_OFFERED: usize = 200;
 
 /// Maps keys to docs. Each key's value is where its docs start, so values rise with the keys, and
 /// the docs of a whole prefix are one slice that a single descent finds.
 pub(crate) struct KeyTable {
     pub(super) fst: Fst<Section>,
     docs: Section,
+    filter: Section,
 }
 
 /// A node of the fst, with the offsets of the docs of all keys below it.
@@ -22,8 +26,19 @@ struct Descent<'a> {
 }
 
 impl KeyTable {
-    pub(super) fn new(fst: Section, docs: Section) -> fst::Result<Self> {
-        Ok(Self { fst: Fst::new(fst)?, docs })
+    pub(super) fn new(fst: Section, docs: Section, filter: Section) -> fst::Result<Self> {
+        Ok(Self { fst: Fst::new(fst)?, docs, filter })
+    }
+
+    #[inline]
+    pub(super) fn filter(&self) -> KeyFilter<'_> {
+        KeyFilter(table(&self.filter))
+    }
+
+    /// Like [`KeyTable::descend`], but mostly without a walk if no key starts so.
+    fn find_prefix(&self, kind: KeyKind, prefix: &str) -> Option<Descent<'_>> {
+        let start = Start::of(&[kind as u8]).then(Start::of(prefix.as_bytes()));
+        self.filter().may_have_start(start).then(|| self.descend(kind, prefix))?
     }
 
     fn descend(&self, kind: KeyKind, key: &str) -> Option<Descent<'_>> {
@@ -46,6 +61,9 @@ impl KeyTable {
 
     /// The docs of one key, in order.
     pub(crate) fn exact(&self, kind: KeyKind, key: &str) -> &[Doc] {
+        if !self.filter().may_have_key(kind as u8, key.as_bytes()) {
+            return &[];
+        }
         match self.descend(kind, key) {
             Some(Descent { node, start, end }) if node.is_final() => {
                 self.slice(start, if node.is_empty() { end } else { start + node.transition(0).out.value() })
@@ -56,18 +74,30 @@ impl KeyTable {
 
     /// The docs of all keys that start with `prefix`, in no order and perhaps repeated.
     pub(crate) fn with_prefix(&self, kind: KeyKind, prefix: &str) -> &[Doc] {
-        self.descend(kind, prefix).map_or(&[], |at| self.slice(at.start, at.end))
+        self.find_prefix(kind, prefix).map_or(&[], |at| self.slice(at.start, at.end))
     }
 
     /// The first `limit` keys that start with `prefix`.
     pub(crate) fn keys_with_prefix(&self, kind: KeyKind, prefix: &str, limit: usize) -> Vec<String> {
-        if self.descend(kind, prefix).is_none() {
-            return Vec::new();
+        let mut keys = Vec::new();
+        if let Some(Descent { node, .. }) = self.find_prefix(kind, prefix) {
+            self.gather_keys(node, &mut prefix.into(), limit, &mut keys);
         }
-        let tagged = format!("{}{prefix}", char::from(kind as u8));
-        let mut stream = self.fst.search(fst::automaton::Str::new(&tagged).starts_with()).ge(&tagged).into_stream();
-        let keys = std::iter::from_fn(|| stream.next().map(|(key, _)| String::from_utf8_lossy(&key[1..]).into_owned()));
-        keys.take(limit).collect()
+        keys
+    }
+
+    /// Appends the keys below `node`, which `key` leads to. The fst's own stream takes longer to set up than this to end.
+    fn gather_keys(&self, node: Node<'_>, key: &mut Vec<u8>, limit: usize, keys: &mut Vec<String>) {
+        if node.is_final() && keys.len() < limit {
+            keys.push(String::from_utf8_lossy(key).into_owned());
+        }
+        for transition in node.transitions() {
+            if keys.len() < limit && key.len() < LONGEST_OFFERED {
+                key.push(transition.inp);
+                self.gather_keys(self.fst.node(transition.addr), key, limit, keys);
+                key.pop();
+            }
+        }
     }
 
     /// The lengths of the keys that `text` starts with.

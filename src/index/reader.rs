@@ -1,16 +1,17 @@
 //! An open index: its store, and typed views of the derived sections.
 
-use std::sync::{Arc, LazyLock};
+use std::ops::Range;
+use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use prefetch_index::prefetch_index;
-use skillfind_index_schema::derived::{IdEntry, InputEntry, NO_GROUP, NO_ROW, Profile, RowEntry, section};
+use skillfind_index_schema::derived::{IdEntry, InputEntry, NO_GROUP, NO_ROW, Profile, section};
 use skillfind_index_schema::{Jagged, Payload};
 use tantivy::InvertedIndexReader;
 use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 
 use super::common_terms::CommonTerms;
+use super::row_table::RowTable;
 use super::{Doc, KeyTable, LetterPairs, Publication, contain, hash_of_id, segment};
 use crate::meaning::{self, Vector};
 use crate::store::{Section, Store, table};
@@ -18,7 +19,10 @@ use crate::{Error, Result};
 
 /// Raise it whenever a derived section or the standing changes. An index of another derivation is
 /// derived again from its store when it is opened.
-const DERIVATION: u32 = 3;
+const DERIVATION: u32 = 4;
+
+/// About as many bytes as a block of postings has, and a few more than a usual row's text.
+const PREFETCHED_BYTES: usize = 640;
 
 /// Says how this release derives an index.
 pub(super) fn derivation() -> String {
@@ -34,8 +38,7 @@ pub(crate) struct Index {
     posting_bytes: Section,
     pub(super) flags: Section,
     pub(super) standing: Section,
-    rows: Section,
-    row_text: Section,
+    pub(super) rows: RowTable,
     ids: Section,
     entry_rows: Section,
     inputs: Section,
@@ -61,7 +64,11 @@ impl Index {
         let file = &store.container;
         let flags = file.section(section::FLAGS)?;
         let (keys, postings) = contain(file.path(), || {
-            let keys = KeyTable::new(file.section(section::KEYS)?, file.section(section::KEY_DOCS)?);
+            let keys = KeyTable::new(
+                file.section(section::KEYS)?,
+                file.section(section::KEY_DOCS)?,
+                file.section(section::KEY_FILTER)?,
+            );
             let postings = segment::open(file, flags.len() as u32);
             Ok((keys.map_err(|reason| file.damaged(reason))?, postings.map_err(|reason| file.damaged(reason))?))
         })?;
@@ -72,8 +79,7 @@ impl Index {
             posting_bytes: segment::posting_bytes(file)?,
             flags,
             standing: file.section(section::STANDING)?,
-            rows: file.section(section::ROWS)?,
-            row_text: file.section(section::ROW_TEXT)?,
+            rows: RowTable::open(file)?,
             ids: file.section(section::IDS)?,
             entry_rows: file.section(section::ENTRY_ROWS)?,
             inputs: file.section(section::INPUTS)?,
@@ -112,7 +118,7 @@ impl Index {
 
     /// How many skills it has, copies included.
     pub(crate) fn row_count(&self) -> u32 {
-        table::<RowEntry>(&self.rows).len() as u32
+        self.rows.len()
     }
 
     /// The flags that a doc's own file gives it.
@@ -122,22 +128,13 @@ impl Index {
     }
 
     #[inline]
-    pub(super) fn row_entry(&self, row: u32) -> &RowEntry {
-        static MISSING: LazyLock<RowEntry> = LazyLock::new(RowEntry::zeroed);
-        table(&self.rows).get(row as usize).unwrap_or_else(|| &*MISSING)
-    }
-
-    #[inline]
     pub(crate) fn publication(&self, row: u32) -> Publication<'_> {
-        let entry = self.row_entry(row);
-        let length = entry.ends[entry.ends.len() - 1] as usize;
-        let bytes = self.row_text.get(entry.start as usize..).and_then(|rest| rest.get(..length));
-        Publication { entry, text: bytes.and_then(|bytes| simdutf8::basic::from_utf8(bytes).ok()).unwrap_or_default() }
+        self.rows.publication(row)
     }
 
     /// The rows of a doc. The first stands for it.
     pub(super) fn rows_of(&self, doc: Doc) -> impl Iterator<Item = u32> + use<> {
-        let entry = self.row_entry(doc);
+        let entry = self.rows.entry(doc);
         let end = entry.first_copy.saturating_add(entry.copies).min(self.row_count());
         std::iter::once(doc).chain(entry.first_copy..end)
     }
@@ -145,16 +142,8 @@ impl Index {
     /// Starts to fetch a row's numbers, and its group, from memory.
     #[inline]
     pub(super) fn prefetch_entry(&self, row: u32) {
-        let start = row as usize * size_of::<RowEntry>();
         prefetch_index(&*self.doc_groups, row as usize * size_of::<u32>());
-        prefetch_index(&*self.rows, start);
-        prefetch_index(&*self.rows, start + size_of::<RowEntry>() - 1);
-    }
-
-    /// Starts to fetch a row's text from memory.
-    #[inline]
-    pub(super) fn prefetch_text(&self, row: u32) {
-        prefetch_lines(&self.row_text, self.row_entry(row).start as usize);
+        self.rows.prefetch_entry(row);
     }
 
     pub(super) fn row_with_id(&self, id: &str) -> Option<u32> {
@@ -179,8 +168,8 @@ impl Index {
     }
 
     pub(crate) fn profile(&self, doc: Doc) -> &Profile {
-        static MISSING: LazyLock<Profile> = LazyLock::new(Profile::zeroed);
-        table(&self.profiles).get(doc as usize).unwrap_or_else(|| &*MISSING)
+        static MISSING: Profile = bytemuck::zeroed();
+        table(&self.profiles).get(doc as usize).unwrap_or(&MISSING)
     }
 
     pub(super) fn by_name(&self) -> &[Doc] {
@@ -234,10 +223,13 @@ impl Index {
         Ok(())
     }
 
-    /// Starts to fetch the opening of a list from memory. The CPU follows on from there by itself.
+    /// Starts to fetch from memory about a block of postings off the front of `bytes`, which is left with the rest.
     #[inline]
-    pub(crate) fn prefetch_list(&self, list: &TermInfo) {
-        prefetch_lines(&self.posting_bytes, list.postings_range.start);
+    pub(crate) fn prefetch_block(&self, bytes: &mut Range<usize>) {
+        if bytes.start < bytes.end {
+            prefetch_lines(&self.posting_bytes, bytes.start);
+            bytes.start = bytes.start.saturating_add(PREFETCHED_BYTES);
+        }
     }
 
     /// The docs of each topic. [`Index::vectors`] are in the same order.
@@ -291,10 +283,9 @@ impl Index {
     }
 }
 
-/// Starts to fetch as many bytes as a usual row's text has, or the first block of a list.
+/// Starts to fetch [`PREFETCHED_BYTES`] from memory.
 #[inline]
-fn prefetch_lines(bytes: &[u8], start: usize) {
+pub(super) fn prefetch_lines(bytes: &[u8], start: usize) {
     const CACHE_LINE: usize = 64;
-    const LINES: usize = 8;
-    (0..LINES).for_each(|line| prefetch_index(bytes, start.wrapping_add(line * CACHE_LINE)));
+    (0..PREFETCHED_BYTES / CACHE_LINE).for_each(|line| prefetch_index(bytes, start.wrapping_add(line * CACHE_LINE)));
 }

@@ -58,11 +58,10 @@ pub(crate) fn factor(standing: u8) -> f32 {
 /// Points times the [`factor`]. A skill that matches at all keeps a point.
 #[inline(always)]
 pub(crate) fn lift(points: u16, standing: u8) -> u16 {
-    // The two bytes are scaled apart so that no step needs more than 16 bits, and sixteen docs fit one instruction.
-    const QUARTER_OF_LEAST: u16 = (STEPS as u16 - ORDINARY as u16) / 4;
-    let (high, low, standing) = (points >> 8, points & 0xff, u16::from(standing));
-    let of_low = (((low * standing) >> 2) + low * QUARTER_OF_LEAST) >> 6;
-    let lifted = high.wrapping_mul(4 * QUARTER_OF_LEAST + standing).wrapping_add(of_low);
+    // Both sides are scaled up to fill 16 bits, so that one instruction gives the high halves of many products.
+    const HALF_OF_LEAST: u16 = (STEPS as u16 - ORDINARY as u16) << 7;
+    let (doubled, factor) = (points.wrapping_add(points), (u16::from(standing) << 7).wrapping_add(HALF_OF_LEAST));
+    let lifted = ((u32::from(doubled) * u32::from(factor)) >> 16) as u16;
     lifted.max(points.min(1))
 }
 

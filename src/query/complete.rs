@@ -8,7 +8,7 @@ use super::names::{Closeness, namesakes};
 use super::picker::{Lowest, Picker};
 use crate::index::{Doc, Extent, Layer, LetterPairs, Order, Row, Typos};
 use crate::limits;
-use crate::text::{self, Spelling};
+use crate::text::{self, PlainName, Spelling};
 
 /// With fewer characters than this, one typo turns anything into the start of some name.
 const SHORTEST_TYPO: usize = 4;
@@ -95,9 +95,8 @@ fn offer_with_words(layer: &Layer, typed: &str, lowest: &mut Lowest<'_>) {
 }
 
 fn has_in_order(name: &[u8], key: &str) -> bool {
-    if key.is_ascii() {
-        let mut bytes = name.iter();
-        key.bytes().all(|wanted| bytes.any(|&own| own == wanted))
+    if let Some(name) = PlainName::new(name) {
+        name.places_in_order(key.as_bytes()).count() == key.len()
     } else {
         let mut letters = str::from_utf8(name).unwrap_or_default().chars();
         key.chars().all(|wanted| letters.any(|own| own == wanted))

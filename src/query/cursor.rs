@@ -1,5 +1,7 @@
 //! Walks one list of a clause's postings a block at a time, and turns each payload into points.
 
+use std::ops::Range;
+
 use skillfind_index_schema::{BLOCK, Depth, Payload};
 use tantivy::postings::BlockSegmentPostings;
 
@@ -12,6 +14,9 @@ use crate::index::{Doc, Index};
 
 /// Docs whose points are summed at a time: few enough to stay near the CPU.
 pub(super) const WINDOW: usize = 1 << 15;
+
+/// A list is too short for the CPU to see where the reading goes, so it is told this far ahead.
+const BLOCKS_AHEAD: usize = 3;
 
 /// A clause in whole points, which sum to 16 bits. Each rate is in 256ths of a point.
 #[derive(Clone, Copy, Default)]
@@ -89,6 +94,8 @@ pub(super) struct Cursor {
     pub(super) rates: Rates,
     /// The first posting of the block that has not been added.
     next: usize,
+    /// The bytes of the list that have not been asked of memory yet.
+    unfetched: Range<usize>,
 }
 
 /// How a clause's lists are read, and what they are worth.
@@ -110,14 +117,16 @@ impl Cursor {
                 let lists = partner.insert(Vec::new());
                 term.for_each_list(layer, Depth::Faint, |list| index.open_list(list).map(|list| lists.push(list)))?;
             }
-            cursors.push(Self { postings: index.open_list(list)?, partner, rates, next: 0 });
+            let mut unfetched = list.postings_range.clone();
+            (0..BLOCKS_AHEAD).for_each(|_| index.prefetch_block(&mut unfetched));
+            cursors.push(Self { postings: index.open_list(list)?, partner, rates, next: 0, unfetched });
             Ok(())
         })
     }
 
     /// Adds the points of all docs before `end` to their places in the window.
     #[inline(always)]
-    pub(super) fn add_until(&mut self, end: Doc, window: &mut [u16; WINDOW]) {
+    pub(super) fn add_until(&mut self, index: &Index, end: Doc, window: &mut [u16; WINDOW]) {
         let mut gains = [Gain::NONE; BLOCK];
         while let Some(&last) = self.postings.docs().last() {
             let docs = &self.postings.docs()[self.next..];
@@ -151,6 +160,7 @@ impl Cursor {
                 self.next += docs.len();
                 return;
             }
+            index.prefetch_block(&mut self.unfetched);
             self.postings.advance();
             self.next = 0;
         }

@@ -22,7 +22,11 @@ pub(crate) fn search(selection: &Selection<'_>, plan: &Plan, query: &str, wanted
     // Forks share a row, so more docs are needed than rows. If they still run out, it starts again with more.
     let mut fetched = tuning::RERANKED.max(wanted.saturating_add(if selection.is_grouped { wanted / 2 } else { 0 }));
     loop {
-        let by_words = scores::best(selection, plan, &mut apart, fetched)?;
+        let mut by_words = scores::best(selection, plan, &mut apart, fetched)?;
+        // Their order matters only if some are not to be ranked again.
+        if by_words.len() > tuning::RERANKED {
+            scores::sort(selection, &mut by_words);
+        }
         let has_all = by_words.len() < fetched;
         let mut matches = blend(selection, plan, &favoured, &apart, &by_words, has_all);
         let mut rows = arrange(selection, &favoured, &matches, wanted);
@@ -80,7 +84,7 @@ fn blend(
     }
     let favourites = favoured.score(selection, plan, &mut ordered[..apart.len()]);
     ordered.extend(rest.iter().map(by_words_alone));
-    if let Some(last) = by_words.last().filter(|_| !has_all) {
+    if let Some(last) = by_words.iter().min_by_key(|&&(_, points)| points).filter(|_| !has_all) {
         // Docs that have not been fetched may score more than these, so their places are not known yet.
         let least_known = by_words_alone(last).score;
         ordered.retain(|row| row.score > least_known);

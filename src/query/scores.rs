@@ -44,7 +44,7 @@ impl PublisherClause {
     }
 }
 
-/// The best `wanted` docs, best first. The docs of `apart`, which are in order, are not among them,
+/// The best `wanted` docs, in no order. The docs of `apart`, which are in order, are not among them,
 /// and are given their points where they are.
 pub(super) fn best(selection: &Selection<'_>, plan: &Plan, apart: &mut [Scored], wanted: usize) -> Result<Vec<Scored>> {
     let (stack, scale, mut best) = (selection.stack, plan.scale(), Vec::new());
@@ -76,7 +76,7 @@ pub(super) fn sort<T: Ord + Copy>(selection: &Selection<'_>, docs: &mut [(Doc, T
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl+avx512vbmi2+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn score_layer(
     selection: &Selection<'_>,
     plan: &Plan,
@@ -91,7 +91,7 @@ fn score_layer(
         let whole_tiles = docs.len().next_multiple_of(TILE);
         window[..whole_tiles].fill(0);
         for cursor in cursors.iter_mut() {
-            cursor.add_until((start + WINDOW) as Doc - layer.first, window);
+            cursor.add_until(&layer.index, (start + WINDOW) as Doc - layer.first, window);
         }
         let points = &mut window[..whole_tiles];
         // The padding of the postings scored here.
@@ -174,7 +174,9 @@ mod tests {
             let mut expected: Vec<_> = included.into_iter().map(score).filter(|&(_, points)| points > 0).collect();
             expected.sort_by_key(|&(_, points)| Reverse(points));
             expected.truncate(wanted);
-            assert_eq!(best(&selection, &plan, &mut [], wanted).unwrap(), expected, "{query}");
+            let mut found = best(&selection, &plan, &mut [], wanted).unwrap();
+            sort(&selection, &mut found);
+            assert_eq!(found, expected, "{query}");
         }
     }
 }

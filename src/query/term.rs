@@ -63,7 +63,10 @@ impl InLayer {
             return Ok(index.list(text.as_bytes())?.map(|strong| Self { strong, weak: None, heaviest_unread: [0; 2] }));
         };
         let found = Self { strong: list_at(strong), weak: (weak.postings > 0).then(|| list_at(weak)), heaviest_unread };
-        [&found.strong].into_iter().chain(&found.weak).for_each(|list| index.prefetch_list(list));
+        [&found.strong]
+            .into_iter()
+            .chain(&found.weak)
+            .for_each(|list| index.prefetch_block(&mut list.postings_range.clone()));
         Ok(Some(found))
     }
 

@@ -133,10 +133,12 @@ impl Top {
         self.floor = (!(first_loser >> 32) as u16).saturating_add(1);
     }
 
-    /// The docs and their scores, best first.
+    /// The docs and their scores, in no order.
     pub(super) fn finish(mut self) -> impl Iterator<Item = (Doc, u16)> {
-        self.kept.sort_unstable();
-        self.kept.into_iter().take(self.wanted).map(|key| (key as Doc, !(key >> 32) as u16))
+        if self.kept.len() > self.wanted {
+            self.cut();
+        }
+        self.kept.into_iter().map(|key| (key as Doc, !(key >> 32) as u16))
     }
 }
 
@@ -162,7 +164,9 @@ mod tests {
                 (0..).zip(scores).filter(|&(doc, score)| score > 0 && shown[doc as usize]).collect();
             all.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
             all.truncate(wanted);
-            assert_eq!(top.finish().collect::<Vec<_>>(), all);
+            let mut found: Vec<_> = top.finish().collect();
+            found.sort_by_key(|&(doc, score)| key(doc, score));
+            assert_eq!(found, all);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Which characters of a name, as it is written, a typed key stands for.
 
+use super::letters::PlainName;
 use super::names::{folded_key, is_kept, starts_word};
 
 /// How a name spells a key.
@@ -20,6 +21,25 @@ impl Spelling {
         if key.is_empty() || self == Self::Run && key.is_ascii() && name.starts_with(key) {
             return (first..first + key.len() as u32).collect();
         }
+        let Some(plain) = PlainName::new(name.as_bytes()).filter(|_| self != Self::Initials) else {
+            return self.scan(name, first, key);
+        };
+        let mut positions = Vec::with_capacity(key.len());
+        if self == Self::Scattered {
+            positions.extend(plain.places_in_order(key.as_bytes()).map(|place| first + place));
+        } else {
+            for place in plain.places_of(key.as_bytes()[0]) {
+                let (at, c) = (place as usize, char::from(name.as_bytes()[place as usize]));
+                if starts_word(name, at, c) && run(&name[at..], first + place, key, &mut positions) {
+                    break;
+                }
+            }
+        }
+        positions
+    }
+
+    /// Like [`Spelling::positions`], for any name, a character at a time.
+    fn scan(self, name: &str, first: u32, key: &str) -> Vec<u32> {
         let (mut positions, mut rest) = (Vec::with_capacity(key.len()), key);
         for ((at, c), position) in name.char_indices().zip(first..) {
             let Step::Matches(after) = Step::of(c, rest) else { continue };
@@ -97,13 +117,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_plain_prefix_is_marked_as_the_scan_marks_it() {
+    fn the_shortcuts_agree_with_the_scan() {
         let mut rng = fastrand::Rng::with_seed(17);
-        for _ in 0..500 {
-            let name: String = (0..12).map(|_| rng.choice(['a', 'b', '1', '+', '-']).unwrap()).collect();
-            let key: String = crate::text::name_key(&name).chars().take(rng.usize(1..6)).collect();
-            // After a separator, the name no longer starts with the key.
-            assert_eq!(Spelling::Run.positions(&name, 1, &key), Spelling::Run.positions(&format!("-{name}"), 0, &key));
+        for _ in 0..3000 {
+            let letters = &['a', 'b', 'B', 'c', '1', '+', '-', 'é'][..rng.usize(2..=8)];
+            let name: String = (0..rng.usize(..60)).map(|_| rng.choice(letters).unwrap()).collect();
+            let typed = if rng.bool() { name.clone() } else { (0..9).map(|_| rng.choice(letters).unwrap()).collect() };
+            let key: String = crate::text::name_key(&typed).chars().take(rng.usize(1..9)).collect();
+            for spelling in [Spelling::Run, Spelling::Scattered] {
+                assert_eq!(spelling.positions(&name, 2, &key), spelling.scan(&name, 2, &key), "{key} in {name}");
+            }
         }
     }
 

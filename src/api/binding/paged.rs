@@ -49,13 +49,7 @@ impl Paged {
 
     /// The score of each row, likewise. Only a search has any.
     pub fn scores(&self) -> impl Iterator<Item = f64> {
-        let mut text = Vec::new();
-        // A row's own score goes by way of its JSON, and the two must be equal.
-        self.short_scores().map(move |score| {
-            text.clear();
-            write_value(&score, &mut text);
-            String::from_utf8_lossy(&text).parse().unwrap_or(f64::NAN)
-        })
+        self.short_scores().map(as_written)
     }
 
     fn short_scores(&self) -> impl Iterator<Item = f32> {
@@ -104,12 +98,24 @@ impl RowSource {
         let (drafts, json) = (bytemuck::pod_collect_to_vec(drafts), json.to_vec());
         let rows = Rows::<()> { drafts, json, source: Some(self.clone()), row: PhantomData };
         let mut out = Vec::with_capacity(count * ROW_BYTES);
-        for draft in &rows.drafts {
+        for draft in rows.drafts_to_write() {
             rows.write_row(draft, &mut out);
             out.push(b'\n');
         }
         out
     }
+}
+
+/// What a reader of JSON makes of a score, which is written with the fewest decimals that tell it from its neighbours.
+/// A page's scores must equal its rows' own, and writing and reading each would take a tenth as long as the search.
+fn as_written(score: f32) -> f64 {
+    /// Doubles of this size have no fractions, so adding it to a smaller one rounds that.
+    const ROUNDER: f64 = (1u64 << 52) as f64;
+    /// Each of these powers of ten is exact.
+    const MOST_DECIMALS: usize = 22;
+    let scales = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(MOST_DECIMALS + 1);
+    let mut rounded = scales.map(|scale| (f64::from(score) * scale + ROUNDER - ROUNDER) / scale);
+    rounded.find(|&rounded| rounded as f32 == score).unwrap_or(score.into())
 }
 
 fn push_array_line<T>(out: &mut Vec<u8>, items: impl Iterator<Item = T>, write: impl Fn(T, &mut Vec<u8>)) {
@@ -131,6 +137,15 @@ mod tests {
 
     fn read(line: &[u8]) -> Value {
         serde_json::from_slice(line).unwrap()
+    }
+
+    #[test]
+    fn a_score_is_the_number_that_its_json_reads_as() {
+        let mut rng = fastrand::Rng::with_seed(28);
+        let random = (0..20_000).map(|_| f32::from_bits(rng.u32(1e-9f32.to_bits()..1e6f32.to_bits())));
+        for score in random.chain((-30..20).map(|power| 2f32.powi(power))).chain([0.0, 0.1, 7.0]) {
+            assert_eq!(Some(super::as_written(score)), read(&serde_json::to_vec(&score).unwrap()).as_f64());
+        }
     }
 
     #[test]

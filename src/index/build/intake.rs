@@ -182,7 +182,7 @@ impl<'a> Batch<'a> {
         let problems = problems.get(first..end).ok_or_else(|| index.damaged("a stored problem is missing"))?;
         self.intake.problems.extend_from_slice(problems);
         for number in input.entries[0]..input.entries[1] {
-            let doc = index.row_of_entry(number).map(|row| index.row_entry(row).doc);
+            let doc = index.row_of_entry(number).map(|row| index.rows.entry(row).doc);
             self.copy(&index.store, number, doc.map(|doc| BodyFacts::stored_in(index, doc)))?;
         }
         Ok(())

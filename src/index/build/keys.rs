@@ -7,6 +7,7 @@ use skillfind_index_schema::derived::{KeyKind, RowField, section};
 
 use super::arrange::ArrangedDoc;
 use crate::index::LetterPairs;
+use crate::index::key_filter::KeyFilter;
 use crate::interner::Interner;
 use crate::text::{self, NameKey, Role, name_key};
 
@@ -17,7 +18,7 @@ const GENERIC_TERMS: [&str; 6] = ["agent", "ai", "code", "plugin", "skill", "too
 pub(super) fn build(
     docs: &[ArrangedDoc<'_>],
     publishers: &[(String, u32)],
-) -> io::Result<[(&'static str, Vec<u8>); 4]> {
+) -> io::Result<[(&'static str, Vec<u8>); 5]> {
     let mut keys = Keys::default();
     let mut name_keys = JaggedBuilder::default();
     for (arranged, doc) in docs.iter().zip(0..) {
@@ -31,9 +32,10 @@ pub(super) fn build(
             keys.add(KeyKind::Publisher, &term, *facet);
         }
     }
-    let (fst, values) = keys.finish().map_err(io::Error::other)?;
+    let (fst, filter, values) = keys.finish().map_err(io::Error::other)?;
     Ok([
         (section::KEYS, fst),
+        (section::KEY_FILTER, filter),
         (section::KEY_DOCS, bytemuck::cast_slice(&values).to_vec()),
         (section::LETTER_PAIRS, LetterPairs::build(name_keys.lists())),
         (section::NAME_KEYS, name_keys.to_bytes()),
@@ -115,11 +117,13 @@ impl Keys {
         }
     }
 
-    /// The fst, and the values that it points into.
-    fn finish(self) -> fst::Result<(Vec<u8>, Vec<u32>)> {
+    /// The fst, its filter, and the values that it points into.
+    fn finish(self) -> fst::Result<(Vec<u8>, Vec<u8>, Vec<u32>)> {
         let (mut fst, mut next_place, mut start) = (fst::MapBuilder::memory(), vec![0; self.tallies.len()], 0);
-        for number in self.interner.sorted().into_iter().map(|number| number as usize) {
-            fst.insert(self.interner.strings.lists().get(number), u64::from(start))?;
+        let (order, keys) = (self.interner.sorted(), self.interner.strings.lists());
+        let filter = KeyFilter::build(order.iter().map(|&number| keys.get(number as usize)));
+        for number in order.into_iter().map(|number| number as usize) {
+            fst.insert(keys.get(number), u64::from(start))?;
             next_place[number] = start;
             start += self.tallies[number].0;
         }
@@ -129,6 +133,6 @@ impl Keys {
             values[*place as usize] = value;
             *place += 1;
         }
-        Ok((fst.into_inner()?, values))
+        Ok((fst.into_inner()?, filter, values))
     }
 }

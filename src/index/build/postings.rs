@@ -139,7 +139,7 @@ struct ListWriter<'a, 'f> {
 impl ListWriter<'_, '_> {
     fn write_term(&mut self, term: &[u8], postings: &[Posting]) -> io::Result<()> {
         let docs = self.audiences.len() as Doc;
-        if postings.len() < CommonTerm::MIN_POSTINGS {
+        if postings.len() < CommonTerm::min_postings(docs as usize) {
             return write_list(self.field, term, postings, docs);
         }
         let mut common = CommonTerm::default();

@@ -184,7 +184,7 @@ impl Stack {
     /// The doc that a row is stored under.
     fn stored_doc(&self, row: RowId) -> Doc {
         let Layer { index, first } = &self.layers[row.layer as usize];
-        first + index.row_entry(row.row).doc.min(index.doc_count().saturating_sub(1))
+        first + index.rows.entry(row.row).doc.min(index.doc_count().saturating_sub(1))
     }
 
     /// The doc that shows a row, unless the row has been replaced or deleted.
@@ -293,17 +293,18 @@ impl Stack {
         self.homes.as_ref()?.get(self.stored_doc(row) as usize)?.as_ref()
     }
 
-    /// Starts to fetch from memory what the row of a doc will need first, and then its text.
+    /// Starts to fetch from memory what the row of a doc will need first.
     #[inline]
     pub(crate) fn prefetch_entry(&self, doc: Doc) {
         let (index, row) = self.locate(doc);
         index.prefetch_entry(row);
     }
 
+    /// Once that has come, starts to fetch what its name, description and id will need.
     #[inline]
-    pub(crate) fn prefetch_text(&self, doc: Doc) {
+    pub(crate) fn prefetch_headline(&self, doc: Doc) {
         let (index, row) = self.locate(doc);
-        index.prefetch_text(row);
+        index.rows.prefetch_headline(row);
     }
 }
 

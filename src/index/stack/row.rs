@@ -130,6 +130,12 @@ impl Stack {
         Row { variants, ..self.row(doc, RowId { layer, row }) }
     }
 
+    /// Starts to fetch from memory all the text of a row that is about to be written out.
+    #[inline]
+    pub(crate) fn prefetch_text(&self, key: RowKey) {
+        self.index_of(RowId { layer: key.layer, row: key.row }).rows.prefetch_text(key.row);
+    }
+
     /// One copy of a doc, as a row.
     #[inline]
     pub(crate) fn row(&self, doc: Doc, copy: RowId) -> Row<'_> {
