@@ -9,8 +9,9 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Problem;
 use crate::cache::Cache;
-use crate::source::{Stamp, fingerprint, join};
+use crate::source::{Stamp, fingerprint, join, under};
 
 const LEVELS: usize = 2;
 /// These hold other people's code, or what a build made.
@@ -30,6 +31,8 @@ pub(super) struct Packages {
     pub(super) with_skills: Vec<(String, Vec<String>)>,
     /// The folders that were listed; if they are too many, the top and those of the first level.
     pub(super) checked: Vec<String>,
+    /// The first folder that was not searched, if there were too many.
+    unsearched: Option<String>,
     stamps: u128,
     expires: Option<SystemTime>,
 }
@@ -68,6 +71,7 @@ impl Packages {
                 packages.with_skills.push((folder, contents.marks));
             }
         }
+        packages.unsearched = folders.get(done).map(|(folder, _)| folder.clone());
         if done > MAX_CHECKED {
             // The upper level still shows every package that comes or goes.
             packages.checked.retain(|folder| !folder.contains('/'));
@@ -81,6 +85,14 @@ impl Packages {
             cache.keep_note(note_key(top, marks), &note);
         }
         packages
+    }
+
+    /// Says where the search stopped, if it did not reach every folder.
+    pub(super) fn shortfall(&self, top: &Path) -> Option<Problem> {
+        let reason = format!("the search for packages' skills stopped here, after {MAX_FOLDERS} folders");
+        let problem =
+            Problem::ignored(reason, "work in the package, or name its skills folder in the `folders` setting");
+        Some(problem.at(under(top, self.unsearched.as_ref()?).display()))
     }
 
     fn is_current(&self, top: &Path) -> bool {

@@ -115,6 +115,7 @@ impl Project {
             let folders = packages.checked.iter().map(|folder| top.join(folder));
             log.trail.paths.extend(folders.flat_map(|folder| [folder.join(".agents"), folder.join(".claude")]));
         }
+        log.problems.extend(packages.shortfall(top));
         for (package, marks) in packages.with_skills {
             self.add_own(under(top, package), Relation::Package, Some(marks));
         }

@@ -177,6 +177,8 @@ impl Walk<'_> {
                 findings.hidden.extend(may_be_folder.then(|| folder.path.join(&name)));
             } else if self.takes_lone_files && !kind.is_dir() && text.ends_with(".md") && !folder.is_inside_skill {
                 findings.files.extend(self.file_in(&folder, &text));
+            } else if let Some(problem) = skill::misnamed(&text).filter(|_| !folder.is_inside_skill) {
+                findings.problems.push(problem.at(folder.path.join(&name).display()));
             } else if may_be_folder && goes_deeper && !is_pruned(&name) {
                 let path = folder.path.join(&name);
                 if kind.is_dir() || self.boundary.is_none_or(|boundary| stays_inside(&path, boundary)) {

@@ -6,7 +6,7 @@ use skillfind_index_schema::Record;
 use super::page::Page;
 use super::view::{View, check_length};
 use crate::index::build::{Settings, in_memory};
-use crate::index::{Row, Stack, command_word};
+use crate::index::{Doc, Row, Stack, command_word};
 use crate::query::{self, Audience, Filter, Selection, Tier};
 use crate::{Result, text};
 
@@ -193,34 +193,29 @@ impl<'a> View<'a> {
         let is_mid_prompt =
             !text[..word.start].trim().is_empty() && word.sigil.chars().next() != self.snapshot.host.rules().mention;
         let (key, is_qualified) = (text::name_key(typed), typed.contains(':'));
-        let completion = |tier: Tier, row: Row<'a>, command: Option<&'a Command>| {
+        let prefixed = [word.sigil, SKILL_PREFIX].concat();
+        let completion = |(tier, row, command): (Tier, Row<'a>, Option<&'a Command>)| {
             let name = if command.is_some() { row.command() } else { row.invocation() };
             let needs_prefix = skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name));
-            let prefix = if needs_prefix { SKILL_PREFIX } else { "" };
-            Completion {
-                item: command.map_or(Item::Skill(row), Item::Command),
-                insert: String::with_capacity(word.sigil.len() + prefix.len() + name.len())
-                    + word.sigil
-                    + prefix
-                    + &name,
-                tier,
-                positions: query::positions(&row, &key, is_qualified, tier),
-            }
+            let lead = if needs_prefix { &prefixed } else { word.sigil };
+            let mut insert = String::with_capacity(lead.len() + name.len());
+            insert.extend(lead.chars());
+            insert.push_str(&name);
+            let positions = query::positions(&row, &key, is_qualified, tier);
+            Completion { item: command.map_or(Item::Skill(row), Item::Command), insert, tier, positions }
+        };
+        // All rows are gathered before the text of any is read, which gives memory time to deliver it.
+        let rows_of = |skills: &[(Doc, Tier)]| -> Vec<_> {
+            view.page_of_rows(skills, |&(doc, _)| doc).map(|(&(_, tier), row)| (tier, row, None)).collect()
         };
         let (rows, more) = if own.is_empty() {
             let (skills, more) = page.of(&skills);
-            (
-                view.page_of_rows(skills, |&(doc, _)| doc)
-                    .map(|(&(_, tier), row)| completion(tier, row, None))
-                    .collect(),
-                more,
-            )
+            (rows_of(skills).into_iter().map(completion).collect(), more)
         } else {
             let own = own.into_iter().map(|(tier, row, command)| (tier, row, Some(command)));
-            let skills = view.page_of_rows(&skills, |&(doc, _)| doc).map(|(&(_, tier), row)| (tier, row, None));
-            let mut both: Vec<_> = own.chain(skills).collect();
+            let mut both: Vec<_> = own.chain(rows_of(&skills)).collect();
             both.sort_by_key(|&(tier, ..)| tier);
-            page.cut(both, |(tier, row, command)| completion(tier, row, command))
+            page.cut(both, completion)
         };
         Ok(Completions { rows, more, start: word.start })
     }

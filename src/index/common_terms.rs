@@ -34,6 +34,14 @@ impl CommonTerms {
         ]
     }
 
+    /// Starts to fetch from memory the slot at which [`CommonTerms::get`] will look first.
+    pub(crate) fn prefetch(&self, text: &str) {
+        let slots = table::<u32>(&self.slots);
+        probes(xxh3_64(text.as_bytes()), slots.len())
+            .take(1)
+            .for_each(|slot| prefetch_index::prefetch_index(slots, slot));
+    }
+
     pub(crate) fn get(&self, text: &str) -> Option<&CommonTerm> {
         let (slots, terms, hash) =
             (table::<u32>(&self.slots), table::<CommonTerm>(&self.terms), xxh3_64(text.as_bytes()));

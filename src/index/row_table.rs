@@ -72,12 +72,13 @@ impl RowTable {
         prefetch_index(&*self.entries, start + size_of::<RowEntry>() - 1);
     }
 
-    /// Starts to fetch a row's name, and the end of its description, where its id starts.
+    /// Starts to fetch a row's name and id, between which its description lies.
     #[inline]
     pub(super) fn prefetch_headline(&self, row: u32) {
-        let RowEntry { start, ends: [_, description_end, ..], .. } = *self.entry(row);
-        prefetch_index(&*self.text, start as usize);
-        prefetch_index(&*self.text, (start as usize).wrapping_add(description_end as usize));
+        let RowEntry { start, ends: [name_end, description_end, id_end, ..], .. } = *self.entry(row);
+        for offset in [0, name_end, description_end, id_end] {
+            prefetch_index(&*self.text, (start as usize).wrapping_add(offset as usize));
+        }
     }
 
     /// Starts to fetch all of a usual row's text.

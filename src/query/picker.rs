@@ -53,6 +53,10 @@ impl<'a, Tier: Copy> Picker<'a, Tier> {
             let (mut candidates, count) = (std::mem::take(&mut self.candidates), self.room().saturating_add(spare));
             self.gather(count, &offer, &mut candidates);
             has_more = candidates.len() >= count;
+            candidates
+                .iter()
+                .take(count.min(2 * limits::PAGE))
+                .for_each(|&doc| self.selection.stack.prefetch_entry(doc));
             self.take_in_order(tier, candidates.drain(..).take(count));
             self.candidates = candidates;
             spare = spare.saturating_mul(4);
@@ -117,8 +121,9 @@ impl Lowest<'_> {
 
     /// Offers docs that are in order, and reads no further than it must.
     pub(super) fn offer_in_order(&mut self, docs: impl Iterator<Item = Doc>) {
-        let lowest: Vec<_> = docs.filter(|&doc| self.is_open(doc)).take(self.room).collect();
-        self.docs.extend(lowest.into_iter().map(|doc| self.first + doc));
+        let mut lowest = std::mem::take(self.docs);
+        lowest.extend(docs.filter(|&doc| self.is_open(doc)).take(self.room).map(|doc| self.first + doc));
+        *self.docs = lowest;
     }
 
     #[inline]

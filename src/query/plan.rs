@@ -106,6 +106,9 @@ fn with_rare_word(planner: &Planner<'_>, words: &[Word], own: &[Option<ClauseNum
 
 /// Adds the words themselves, and returns the clause of each.
 fn add_words(planner: &mut Planner<'_>, words: &[Word]) -> Result<Vec<Option<ClauseNumber>>> {
+    for layer in planner.selection.stack.layers() {
+        words.iter().for_each(|word| layer.index.common_terms.prefetch(&word.stem));
+    }
     let own =
         words.iter().map(|word| planner.add(&word.stem, Match::Word, word.emphasis)).collect::<Result<Vec<_>>>()?;
     let mut repeats = vec![0u32; planner.clauses.len()];

@@ -1,5 +1,7 @@
 //! Picks the best docs out of windows of scores, without looking at most of them one by one.
 
+use wide::{i8x16, i16x8, u16x8};
+
 use crate::index::Doc;
 
 const COLUMNS: usize = 128;
@@ -34,6 +36,20 @@ fn peaks(rows: &[Row]) -> Row {
         }
     }
     peaks
+}
+
+/// A bit for each column whose peak reaches `floor`, which is not 0.
+#[inline(always)]
+fn columns_reaching(floor: u16, peaks: &Row) -> u128 {
+    let is_below = |lanes: [u16; 8]| {
+        let excess = u16x8::from_array(lanes).saturating_sub(u16x8::splat(floor - 1));
+        bytemuck::cast::<_, i16x8>(excess.simd_eq(u16x8::ZERO))
+    };
+    let mut below = [0u16; COLUMNS / 16];
+    for (bits, &[first, second]) in below.iter_mut().zip(peaks.as_chunks().0.as_chunks().0) {
+        *bits = i8x16::from_i16x16_saturate(bytemuck::cast([is_below(first), is_below(second)])).to_bitmask() as u16;
+    }
+    !bytemuck::cast::<_, u128>(below)
 }
 
 /// The greatest value that more than `count` of `scores` reach, found bit by bit without a branch.
@@ -99,11 +115,7 @@ impl Top {
         let mut found = [0; TILE];
         for (at, tile) in tiles.iter().enumerate() {
             let (floor, start, mut count) = (self.floor, first + (at * TILE) as Doc, 0);
-            let mut columns = 0u128;
-            for (peaks, shift) in self.peaks[at].as_chunks::<32>().0.iter().zip((0..).step_by(32)) {
-                let reaching = (0..32).fold(0u32, |bits, lane| bits | u32::from(peaks[lane] >= floor) << lane);
-                columns |= u128::from(reaching) << shift;
-            }
+            let mut columns = columns_reaching(floor, &self.peaks[at]);
             while columns != 0 {
                 let column = columns.trailing_zeros() as usize;
                 columns &= columns - 1;

@@ -11,6 +11,13 @@ use crate::{Problem, limits};
 /// The file that makes a folder a skill.
 pub const FILE_NAME: &str = "SKILL.md";
 
+/// What to say of a file outside all skills, if its name is a slip for `SKILL.md`. Editors add endings unasked.
+pub(crate) fn misnamed(name: &str) -> Option<Problem> {
+    const SLIPS: [&str; 5] = ["SKILL.md.txt", "SKILL.md.md", "SKILL.md.rtf", "SKILL.txt", "SKILL.markdown"];
+    let is_slip = SLIPS.iter().any(|slip| slip.eq_ignore_ascii_case(name));
+    is_slip.then(|| Problem::ignored("only a file called SKILL.md is a skill", "save it as plain text under that name"))
+}
+
 /// Whether `name` is `SKILL.md`, in any letter case.
 pub(crate) fn is_skill_file(name: impl AsRef<OsStr>) -> bool {
     name.as_ref().eq_ignore_ascii_case(FILE_NAME)

@@ -16,7 +16,7 @@ pub use check::valid_front_matter;
 pub(crate) use check::{check_file, faults, name_fault};
 pub(crate) use code_fences::{CodeFences, LineKind, fence_language, is_indented_code};
 pub use file::{FILE_NAME, decode};
-pub(crate) use file::{is_skill_file, read_regular, too_large, unreadable};
+pub(crate) use file::{is_skill_file, misnamed, read_regular, too_large, unreadable};
 pub use keys::FrontMatter;
 pub(crate) use keys::{
     Flag, argument_hint, argument_names, boolean, is_open, list_in_text, one_line, strings, tags, when_to_use,

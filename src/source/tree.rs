@@ -351,6 +351,8 @@ impl<'a> Walk<'a> {
                     return Err(Problem::ignored("this kind of archive is not read", "repack it as .zip or .tar.gz"));
                 } else if name.ends_with(".jsonl") || name.ends_with(".jsonl.gz") {
                     return Err(Problem::ignored("JSON Lines in a folder are not read", "name the file as a source"));
+                } else if let Some(problem) = skill::misnamed(&name) {
+                    return Err(problem);
                 }
             }
         }

@@ -75,9 +75,11 @@ fn derive(
         rayon::join(|| invert(store, docs, previous, searches_bodies), || rows::write(store, arrangement, entries));
     let Inverted { postings, vectors } = inverted.map_err(&failure)?;
     let build_tables = || -> io::Result<Vec<(&str, Vec<u8>)>> {
+        // These tables are made while the build's memory is at its peak, so what is done with is freed first.
+        let by_topic = vectors::build(vectors);
         let facets = facets::build(docs);
         let keys = keys::build(docs, &facets.publishers)?;
-        Ok(keys.into_iter().chain(facets.sections).chain(vectors::build(&vectors)).collect())
+        Ok(keys.into_iter().chain(facets.sections).chain(by_topic).collect())
     };
     let (written, tables) = rayon::join(|| postings::write(output, postings, docs), build_tables);
     written?;

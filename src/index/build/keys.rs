@@ -32,11 +32,11 @@ pub(super) fn build(
             keys.add(KeyKind::Publisher, &term, *facet);
         }
     }
-    let (fst, filter, values) = keys.finish().map_err(io::Error::other)?;
+    let [fst, filter, values] = keys.finish().map_err(io::Error::other)?;
     Ok([
         (section::KEYS, fst),
         (section::KEY_FILTER, filter),
-        (section::KEY_DOCS, bytemuck::cast_slice(&values).to_vec()),
+        (section::KEY_DOCS, values),
         (section::LETTER_PAIRS, LetterPairs::build(name_keys.lists())),
         (section::NAME_KEYS, name_keys.to_bytes()),
     ])
@@ -118,7 +118,7 @@ impl Keys {
     }
 
     /// The fst, its filter, and the values that it points into.
-    fn finish(self) -> fst::Result<(Vec<u8>, Vec<u8>, Vec<u32>)> {
+    fn finish(self) -> fst::Result<[Vec<u8>; 3]> {
         let (mut fst, mut next_place, mut start) = (fst::MapBuilder::memory(), vec![0; self.tallies.len()], 0);
         let (order, keys) = (self.interner.sorted(), self.interner.strings.lists());
         let filter = KeyFilter::build(order.iter().map(|&number| keys.get(number as usize)));
@@ -127,12 +127,12 @@ impl Keys {
             next_place[number] = start;
             start += self.tallies[number].0;
         }
-        let mut values = vec![0; self.pairs.len()];
+        let mut values = vec![[0; size_of::<u32>()]; self.pairs.len()];
         for (number, value) in self.pairs {
             let place = &mut next_place[number as usize];
-            values[*place as usize] = value;
+            values[*place as usize] = value.to_le_bytes();
             *place += 1;
         }
-        Ok((fst.into_inner()?, filter, values))
+        Ok([fst.into_inner()?, filter, values.into_flattened()])
     }
 }

@@ -9,7 +9,7 @@ use crate::index::Doc;
 use crate::meaning::{self, Vector};
 
 /// The sections, by name.
-pub(super) fn build(vectors: &[Vector]) -> [(&'static str, Vec<u8>); 3] {
+pub(super) fn build(vectors: Vec<Vector>) -> [(&'static str, Vec<u8>); 3] {
     let mut docs_of_topics = vec![Vec::new(); meaning::topics().len()];
     let mut dots = Vec::new();
     for (vector, doc) in vectors.iter().zip(0 as Doc..) {
@@ -21,13 +21,13 @@ pub(super) fn build(vectors: &[Vector]) -> [(&'static str, Vec<u8>); 3] {
     for docs in &docs_of_topics {
         topic_docs.push(docs);
     }
-    let (mut by_topic, mut places) = (Vec::with_capacity(vectors.len()), vec![0u32; vectors.len()]);
+    let (mut by_topic, mut places) = (Vec::with_capacity(size_of_val(&*vectors)), vec![0u32; vectors.len()]);
     for (&doc, place) in topic_docs.lists().items().iter().zip(0..) {
-        by_topic.push(vectors[doc as usize]);
+        by_topic.extend_from_slice(bytemuck::bytes_of(&vectors[doc as usize]));
         places[doc as usize] = place;
     }
     [
-        (section::VECTORS, bytemuck::cast_slice(&by_topic).to_vec()),
+        (section::VECTORS, by_topic),
         (section::VECTOR_PLACES, bytemuck::cast_slice(&places).to_vec()),
         (section::TOPIC_DOCS, topic_docs.to_bytes()),
     ]

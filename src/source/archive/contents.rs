@@ -130,7 +130,7 @@ fn passed_over(path: &str, content: &MemberContent) -> Option<Problem> {
     } else if matches!(content, MemberContent::SymbolicLink(_)) {
         Some(Problem::ignored("it is a link outside the archive's skills, and is not followed", "unpack the archive"))
     } else {
-        None
+        skill::misnamed(split(path).1)
     }
 }
 

@@ -48,3 +48,17 @@ fn the_reason_given_is_the_one_that_applies() {
     let denied = sandbox.run("doctor denied").out;
     assert!(denied.contains("is closed to the model in") && !denied.contains("disable-model-invocation"), "{denied}");
 }
+
+#[test]
+fn a_skill_file_with_an_editors_ending_is_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("skills/notes/SKILL.md.txt", "---\ndescription: Takes notes\n---\n");
+    sandbox.skill("skills/whole", "");
+    sandbox.write("skills/whole/drafts/SKILL.md.txt", "");
+    sandbox.run("index skills --index index");
+    for origin in ["--root skills", "--index index"] {
+        let problems = sandbox.json(&format!("doctor {origin}"))["problems"].to_string();
+        assert_eq!(problems.matches("only a file called SKILL.md").count(), 1, "{problems}");
+        assert!(problems.contains("SKILL.md.txt") && !problems.contains("drafts"), "{problems}");
+    }
+}

@@ -110,3 +110,16 @@ fn a_large_repository_is_remembered_and_its_changes_still_show() {
     assert_eq!(sandbox.json("doctor late")["offered"], true);
     assert_eq!(settled_list(), ["early", "fresh", "late"]);
 }
+
+#[test]
+fn doctor_says_where_the_search_of_a_huge_repository_stopped() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("repo/.git", "");
+    for number in 0..20_010 {
+        std::fs::create_dir_all(sandbox.path(&format!("repo/data/d{number:05}"))).unwrap();
+    }
+    sandbox.enter("repo");
+    sandbox.run("trust");
+    let problems = sandbox.json("doctor")["problems"].to_string();
+    assert!(problems.contains("d19998") && problems.contains("stopped here, after 20000 folders"), "{problems}");
+}

@@ -59,6 +59,7 @@ fn every_file_arrives_byte_for_byte_and_no_other() {
             assert_eq!(server.bytes(&format!("/api/file?name=pdf-forms&path={}", path.replace(' ', "+"))), bytes);
         }
         has(&server.send("GET /api/file?name=pdf-forms&path=run.sh", "Host: localhost"), &["text/plain", "sandbox"]);
+        has(&server.send("GET /skills/pdf-forms", "Host: localhost"), &["200 OK", "text/html"]);
         let download = server.get("/api/show?name=pdf-forms")["download"].clone();
         assert_eq!(unzip(&server.bytes(download.as_str().unwrap())), members_under("pdf-forms/"));
 
@@ -67,6 +68,8 @@ fn every_file_arrives_byte_for_byte_and_no_other() {
             "/api/file?name=private&path=SKILL.md&all=true",
             "/api/manifest?name=private&all=true",
             "/api/download?name=private&all=true",
+            "/skills/nothing",
+            "/skills/private",
             "/skills/private/.well-known/agent-skills/index.json",
             "/skills/private/.well-known/agent-skills/SKILL.md",
         ] {

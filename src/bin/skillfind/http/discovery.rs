@@ -13,9 +13,9 @@ use axum::routing::get;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use skillfind::api::{Layout, Local, Named, Provider, ReadFile, portable_name};
+use skillfind::api::{Layout, Local, Named, Provider, ReadFile, Show, portable_name};
 use skillfind::text::{shorten, visible};
-use skillfind::{FILE_NAME, Result};
+use skillfind::{Error, FILE_NAME, Result};
 
 use super::reply::{self, Effort};
 use super::site::{Routes, Site};
@@ -51,7 +51,7 @@ pub(super) fn address(id: &str) -> String {
 async fn under_address(State(site): State<Arc<Site>>, uri: Uri) -> Response {
     let rest = uri.path().strip_prefix(SKILLS).unwrap_or_default();
     let Some((id, file)) = rest.rsplit_once(WELL_KNOWN) else {
-        return page::document(&site.title, uri.path());
+        return page_of_skill(&site, rest, uri.path()).await;
     };
     let (id, file) = (percent_decode_str(id).decode_utf8_lossy().into_owned(), file.to_owned());
     reply::from_skills(&site, Effort::Considerable, move |skills| match file.as_str() {
@@ -59,6 +59,19 @@ async fn under_address(State(site): State<Arc<Site>>, uri: Uri) -> Response {
         ARCHIVE => skills.archive(&Named::new(id).into(), Layout::Flat).map(files::zip),
         FILE_NAME => skills.file(&ReadFile::new(id, FILE_NAME).into()).map(files::inert),
         _ => Ok(reply::refusal(StatusCode::NOT_FOUND, "there is no such file; index.json names the one that there is")),
+    })
+    .await
+}
+
+/// The page tells a person that there is no such skill, and its status tells a program.
+async fn page_of_skill(site: &Arc<Site>, name: &str, path: &str) -> Response {
+    let request = Show::new(percent_decode_str(name).decode_utf8_lossy()).into();
+    let mut page = page::document(&site.title, path);
+    reply::from_skills(site, Effort::Considerable, move |skills| {
+        if let Err(Error::NotFound { .. }) = skills.show(&request) {
+            *page.status_mut() = StatusCode::NOT_FOUND;
+        }
+        Ok(page)
     })
     .await
 }
