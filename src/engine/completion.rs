@@ -199,7 +199,7 @@ impl<'a> View<'a> {
             let needs_prefix = skills_only.is_some() || command.is_none() && (is_mid_prompt || commands.claims(&name));
             let lead = if needs_prefix { &prefixed } else { word.sigil };
             let mut insert = String::with_capacity(lead.len() + name.len());
-            insert.extend(lead.chars());
+            insert.push_str(lead);
             insert.push_str(&name);
             let positions = query::positions(&row, &key, is_qualified, tier);
             Completion { item: command.map_or(Item::Skill(row), Item::Command), insert, tier, positions }
