@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Selection;
-use crate::index::{Doc, GroupId, Layer, Order};
+use crate::index::{Doc, GroupId, Layer};
 use crate::limits;
 
 /// Takes docs tier by tier until it has enough. No doc is taken twice, nor any group of forks.
@@ -81,7 +81,7 @@ impl<'a, Tier: Copy> Picker<'a, Tier> {
             lowest.settle();
         }
         if !stack.is_in_order() {
-            candidates.sort_by_cached_key(|&doc| stack.sort_key(Order::ShortestName, doc));
+            stack.sort_as_numbered(candidates, |&doc| doc);
         }
     }
 }

@@ -11,7 +11,7 @@ use super::clause::Plan;
 use super::scores::{self, Scored};
 use super::{Selection, nearest, tuning};
 use crate::Result;
-use crate::index::{Doc, Order, standing};
+use crate::index::{Doc, standing};
 
 /// The first `wanted` rows.
 pub(crate) fn search(selection: &Selection<'_>, plan: &Plan, query: &str, wanted: usize) -> Result<Vec<Ranked>> {
@@ -106,11 +106,7 @@ fn sorted(selection: &Selection<'_>, rows: &[Ranked]) -> Vec<Ranked> {
     keys.sort_unstable();
     let mut rows: Vec<_> = keys.into_iter().map(|key| rows[key as u32 as usize]).collect();
     for tied in rows.chunk_by_mut(|a, b| a.score == b.score).filter(|tied| tied.len() > 1) {
-        if selection.stack.is_in_order() {
-            tied.sort_unstable_by_key(|row| row.doc);
-        } else {
-            tied.sort_by_cached_key(|row| selection.stack.sort_key(Order::ShortestName, row.doc));
-        }
+        selection.stack.sort_as_numbered(tied, |row| row.doc);
     }
     rows
 }

@@ -11,7 +11,7 @@ use super::clause::{Plan, PublisherClause};
 use super::cursor::{Cursor, Rates, Scale, WINDOW};
 use super::top::{TILE, Top};
 use crate::Result;
-use crate::index::{Doc, Layer, Order, standing};
+use crate::index::{Doc, Layer, standing};
 
 /// The points of a skill that has all that a query can give. Sixteen bits have room for standing on top.
 const FULL_POINTS: f32 = 32_000.0;
@@ -71,7 +71,7 @@ pub(super) fn sort<T: Ord + Copy>(selection: &Selection<'_>, docs: &mut [(Doc, T
     docs.sort_unstable_by_key(|&(doc, points)| (Reverse(points), doc));
     if !selection.stack.is_in_order() {
         for tied in docs.chunk_by_mut(|a, b| a.1 == b.1).filter(|tied| tied.len() > 1) {
-            tied.sort_by_cached_key(|&(doc, _)| selection.stack.sort_key(Order::ShortestName, doc));
+            selection.stack.sort_as_numbered(tied, |&(doc, _)| doc);
         }
     }
 }

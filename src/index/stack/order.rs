@@ -28,6 +28,20 @@ impl Stack {
         order.key(self.publication(self.stored_row(doc)).name(), self.seniority(doc))
     }
 
+    /// Sorts `items` as one index would number their docs, which is how every tie is settled.
+    #[inline]
+    pub(crate) fn sort_as_numbered<T>(&self, items: &mut [T], doc_of: impl Fn(&T) -> Doc) {
+        // A key takes a row's text to make, and the docs that one layer has in their places need none.
+        let layer_of = |item: &T| self.stored_row(doc_of(item)).layer;
+        let is_in_place =
+            |item: &T| layer_of(item) == layer_of(&items[0]) && !self.overlay.revised.contains_key(&doc_of(item));
+        if self.is_in_order() || items.iter().all(is_in_place) {
+            items.sort_unstable_by_key(doc_of);
+        } else {
+            items.sort_by_cached_key(|item| self.sort_key(Order::ShortestName, doc_of(item)));
+        }
+    }
+
     /// The docs that are `wanted`, by name or by standing.
     pub(crate) fn sorted<'a>(&'a self, order: Order, wanted: impl Fn(Doc) -> bool + Copy + 'a) -> Docs<'a> {
         let is_in_place = move |doc: &Doc| !self.overlay.revised.contains_key(doc) && wanted(*doc);
