@@ -77,30 +77,28 @@ pub(super) fn invert<'a>(
     }
     let new_docs: Vec<Doc> = (0..docs.len() as Doc).filter(|&doc| is_new[doc as usize]).collect();
 
-    let vocabulary = Mutex::new(Interner::default());
+    let (vocabulary, vectors) = (Mutex::new(Interner::default()), Mutex::new(vectors));
     // A weigher remembers the words that it has met, so each is passed on from run to run.
     let idle_weighers = Mutex::new(Vec::<Weigher>::new());
     let analyse = |run_docs: &[Doc]| {
         let mut weigher = lock(&idle_weighers).pop().unwrap_or_default();
-        let (mut terms, mut vectors) = (Vec::with_capacity(run_docs.len()), Vec::with_capacity(run_docs.len()));
-        for listing in run_docs.iter().map(|&doc| docs[doc as usize].listing) {
+        let mut terms = Vec::with_capacity(run_docs.len());
+        for &doc in run_docs {
+            let listing = docs[doc as usize].listing;
             let body = if searches_bodies { store.text(store.place_of(listing.body))? } else { String::new() };
             let of_doc = weigher.weigh(&listing.searched_text(), &body, &vocabulary);
-            vectors.push(weigher.meaning(&of_doc, &vocabulary));
+            let meaning = weigher.meaning(&of_doc, &vocabulary);
+            lock(&vectors)[doc as usize] = meaning;
             terms.push(of_doc);
         }
         lock(&idle_weighers).push(weigher);
-        Ok((Run::new(run_docs, &terms), vectors))
+        Ok(Run::new(run_docs, &terms))
     };
     let run_size =
         (new_docs.len() / (RUNS_PER_THREAD * rayon::current_num_threads())).clamp(MIN_RUN_DOCS, MAX_RUN_DOCS);
-    let analysed: Vec<_> = new_docs.par_chunks(run_size).with_max_len(1).map(analyse).collect::<io::Result<_>>()?;
-    let (mut runs, new_vectors): (Vec<Run>, Vec<Vec<Vector>>) = analysed.into_iter().unzip();
-    for (&doc, vector) in new_docs.iter().zip(new_vectors.into_iter().flatten()) {
-        vectors[doc as usize] = vector;
-    }
+    let mut runs: Vec<_> = new_docs.par_chunks(run_size).with_max_len(1).map(analyse).collect::<io::Result<_>>()?;
 
-    let vocabulary = std::mem::take(&mut *lock(&vocabulary));
+    let (vocabulary, vectors) = (std::mem::take(&mut *lock(&vocabulary)), std::mem::take(&mut *lock(&vectors)));
     let order = vocabulary.sorted();
     let mut ranks = vec![0u32; order.len()];
     for (&number, rank) in order.iter().zip(0..) {
