@@ -1,4 +1,4 @@
-//! In process, on one thread, from the text of a request to rows whose text has been read.
+//! In process, on one thread, from the text of a request to each row's name and description.
 
 use rusqlite::Connection;
 use serde_json::Value;

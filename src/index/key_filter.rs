@@ -4,7 +4,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// With this many bits for each entry, about one look-up in thirty passes that should not.
+/// With this many bits for each entry, a few look-ups in a hundred pass that should not.
 const BITS_AN_ENTRY: usize = 10;
 
 /// The first bytes of a key, its kind included, as far as they fit one number.

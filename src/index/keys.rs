@@ -114,3 +114,40 @@ impl KeyTable {
         bytes.iter().try_fold(node, |node, &byte| Some(self.fst.node(node.transition_addr(node.find_input(byte)?))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::index::{Extent, Typos};
+
+    /// Each word has its own place among them as its one doc.
+    fn table_of(words: &BTreeSet<String>) -> KeyTable {
+        let keys: Vec<_> = words.iter().map(|word| format!("{}{word}", char::from(KeyKind::Word as u8))).collect();
+        let fst = fst::Map::from_iter(keys.iter().zip(0..)).unwrap().into_fst().into_inner();
+        let docs = (0..keys.len() as Doc).flat_map(Doc::to_le_bytes).collect::<Vec<_>>();
+        let filter = KeyFilter::build(keys.iter().map(String::as_bytes));
+        KeyTable::new(Section::new(fst), Section::new(docs), Section::new(filter)).unwrap()
+    }
+
+    #[test]
+    fn look_ups_agree_with_testing_every_key() {
+        let mut rng = fastrand::Rng::with_seed(30);
+        let mut word = || -> String { (0..rng.usize(1..11)).map(|_| rng.choice(['a', 'b', 'é']).unwrap()).collect() };
+        let words: BTreeSet<_> = (0..600).map(|_| word()).collect();
+        let table = table_of(&words);
+        for typed in (0..200).map(|_| word()) {
+            let docs = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<Doc> {
+                words.iter().zip(0..).filter(|(word, _)| is_wanted(word)).map(|(_, doc)| doc).collect()
+            };
+            assert_eq!(table.exact(KeyKind::Word, &typed), docs(&|word| word == typed));
+            assert_eq!(table.with_prefix(KeyKind::Word, &typed), docs(&|word| word.starts_with(&typed)));
+
+            let longer: Vec<_> = words.iter().filter(|word| word.starts_with(&typed)).take(5).cloned().collect();
+            assert_eq!(table.keys_with_prefix(KeyKind::Word, &typed, 5), longer);
+            let near: Vec<_> = words.iter().filter(|word| strsim::osa_distance(word, &typed) <= 1).cloned().collect();
+            assert_eq!(table.near(KeyKind::Word, &typed, Typos::ONE, Extent::Whole), near, "{typed}");
+        }
+    }
+}

@@ -108,7 +108,7 @@ fn print_score(sets: &[QuerySet], ids: impl Fn(&str) -> Outcome<Vec<String>>) ->
     Ok(())
 }
 
-/// Every side ends with rows whose text has been read. The peers take theirs from memory.
+/// Every side ends with each row's name and description at hand. The peers take theirs from memory.
 fn compare_searches(
     snapshot: &Snapshot,
     peers: &[(&str, Box<dyn Peer>)],
