@@ -42,8 +42,14 @@ fn a_watcher_sees_new_folders_edits_sidecars_and_trust() {
         eventually(|| names(&engine.snapshot()) == ["b"]);
         sandbox.write(".gemini/skills/group/a/agents/openai.yaml", "policy: {allow_implicit_invocation: false}");
         eventually(|| for_the_model() == 0);
-        // Wine refuses while the watcher is listing one of the folders.
-        eventually(|| std::fs::remove_dir_all(sandbox.path(".gemini")).is_ok());
+        if cfg!(windows) {
+            // Under Wine, a folder that is watched is never quite deleted.
+            for file in ["agents/openai.yaml", "SKILL.md"] {
+                std::fs::remove_file(sandbox.path(&format!(".gemini/skills/group/a/{file}"))).unwrap();
+            }
+        } else {
+            std::fs::remove_dir_all(sandbox.path(".gemini")).unwrap();
+        }
     }
     sandbox.run("trust");
     eventually(|| names(&engine.snapshot()) == ["theirs"]);
