@@ -1,14 +1,12 @@
 //! Reads the fst of names and headline words.
 
 use fst::raw::{Fst, Node};
+use fst::{Automaton, IntoStreamer, Streamer};
 use skillfind_index_schema::derived::KeyKind;
 
 use super::Doc;
 use super::key_filter::{KeyFilter, Start};
 use crate::store::{Section, table};
-
-/// A key of more bytes is a hash or the like, and is not offered as the rest of a word.
-const LONGEST_OFFERED: usize = 200;
 
 /// Maps keys to docs. Each key's value is where its docs start, so values rise with the keys, and
 /// the docs of a whole prefix are one slice that a single descent finds.
@@ -79,25 +77,13 @@ impl KeyTable {
 
     /// The first `limit` keys that start with `prefix`.
     pub(crate) fn keys_with_prefix(&self, kind: KeyKind, prefix: &str, limit: usize) -> Vec<String> {
-        let mut keys = Vec::new();
-        if let Some(Descent { node, .. }) = self.find_prefix(kind, prefix) {
-            self.gather_keys(node, &mut prefix.into(), limit, &mut keys);
+        if self.find_prefix(kind, prefix).is_none() {
+            return Vec::new();
         }
-        keys
-    }
-
-    /// Appends the keys below `node`, which `key` leads to. The fst's own stream takes longer to set up than this to end.
-    fn gather_keys(&self, node: Node<'_>, key: &mut Vec<u8>, limit: usize, keys: &mut Vec<String>) {
-        if node.is_final() && keys.len() < limit {
-            keys.push(String::from_utf8_lossy(key).into_owned());
-        }
-        for transition in node.transitions() {
-            if keys.len() < limit && key.len() < LONGEST_OFFERED {
-                key.push(transition.inp);
-                self.gather_keys(self.fst.node(transition.addr), key, limit, keys);
-                key.pop();
-            }
-        }
+        let tagged = format!("{}{prefix}", char::from(kind as u8));
+        let mut stream = self.fst.search(fst::automaton::Str::new(&tagged).starts_with()).ge(&tagged).into_stream();
+        let keys = std::iter::from_fn(|| stream.next().map(|(key, _)| String::from_utf8_lossy(&key[1..]).into_owned()));
+        keys.take(limit).collect()
     }
 
     /// The lengths of the keys that `text` starts with.

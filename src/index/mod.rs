@@ -14,6 +14,7 @@ mod losses;
 mod naming;
 mod open;
 mod peers;
+mod prefetch;
 mod publication;
 mod publish;
 mod reader;

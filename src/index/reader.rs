@@ -11,6 +11,7 @@ use tantivy::postings::{BlockSegmentPostings, TermInfo};
 use tantivy::schema::IndexRecordOption;
 
 use super::common_terms::CommonTerms;
+use super::prefetch::{PREFETCHED_BYTES, prefetch_lines};
 use super::row_table::RowTable;
 use super::{Doc, KeyTable, LetterPairs, Publication, contain, hash_of_id, segment};
 use crate::meaning::{self, Vector};
@@ -20,9 +21,6 @@ use crate::{Error, Result};
 /// Raise it whenever a derived section or the standing changes. An index of another derivation is
 /// derived again from its store when it is opened.
 const DERIVATION: u32 = 4;
-
-/// About as many bytes as a block of postings has, and a few more than a usual row's text.
-const PREFETCHED_BYTES: usize = 640;
 
 /// Says how this release derives an index.
 pub(super) fn derivation() -> String {
@@ -281,11 +279,4 @@ impl Index {
             Ok(())
         })
     }
-}
-
-/// Starts to fetch [`PREFETCHED_BYTES`] from memory.
-#[inline]
-pub(super) fn prefetch_lines(bytes: &[u8], start: usize) {
-    const CACHE_LINE: usize = 64;
-    (0..PREFETCHED_BYTES / CACHE_LINE).for_each(|line| prefetch_index(bytes, start.wrapping_add(line * CACHE_LINE)));
 }

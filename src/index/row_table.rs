@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use skillfind_index_schema::derived::{RowEntry, section};
 
 use super::Publication;
-use super::reader::prefetch_lines;
+use super::prefetch::prefetch_lines;
 use crate::Result;
 use crate::store::{Container, Section, table};
 

@@ -116,11 +116,9 @@ impl<'a> TypoWalk<'a> {
             if more > 0 {
                 self.any_char(&next, Some(more), rests, edits);
             } else {
-                rests
-                    .iter()
-                    .zip(is_open)
-                    .filter(|&(_, is_open)| is_open)
-                    .for_each(|(rest, _)| self.visit(&next, rest, edits));
+                for (rest, _) in rests.into_iter().zip(is_open).filter(|&(_, is_open)| is_open) {
+                    self.visit(&next, rest, edits);
+                }
             }
             self.key.pop();
         }
